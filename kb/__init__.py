@@ -1,0 +1,1 @@
+"""The knowledge base: schema, transactions, views and queries."""

@@ -1,0 +1,1 @@
+"""A topic miner that gets better with every product category it reads."""

@@ -1,0 +1,66 @@
+"""Skip-gram word vectors and their sparse similarity matrix."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from lifelong.arrays import Floats, Ints
+from lifelong.corpus import Corpus
+from lifelong.knowledge.records import WordVectors
+
+DIMENSIONS = 200
+NEIGHBOURS = 20
+MAX_TOKENS = 2_000_000
+"""Above this, an even sample of documents is read, so that a refresh has a bounded cost."""
+_TOKEN_VISITS = 3_000_000
+_BLOCK = 512
+
+
+def train_vectors(corpora: Sequence[Corpus]) -> WordVectors:
+    """Train on one thread, the only way that gensim repeats itself."""
+    from gensim.models import Word2Vec
+
+    random = np.random.default_rng(0)
+    tokens = sum(len(corpus.words) for corpus in corpora)
+    sentences: list[list[str]] = []
+    for corpus in corpora:
+        sample = corpus.keep_documents(random.random(len(corpus)) * tokens < MAX_TOKENS)
+        words = np.array(sample.vocabulary, object)[sample.words].tolist()
+        bounds = sample.starts.tolist()
+        sentences += [words[a:b] for a, b in zip(bounds, bounds[1:], strict=False) if b - a > 1]
+    if not sentences:
+        return WordVectors((), np.empty((0, DIMENSIONS), np.float32))
+    model = Word2Vec(
+        [sentences[i] for i in random.permutation(len(sentences))],
+        vector_size=DIMENSIONS,
+        sg=1,
+        min_count=1,
+        negative=3,
+        alpha=0.05,
+        epochs=int(np.clip(_TOKEN_VISITS // tokens, 1, 20)),
+        workers=1,
+    )
+    return WordVectors(tuple(model.wv.index_to_key), model.wv.vectors)
+
+
+def unit_rows(matrix: Floats) -> Floats:
+    """Scale each row to length one, so that dot products are cosines. Zero rows stay zero."""
+    scaled: Floats = matrix / np.maximum(np.linalg.norm(matrix, axis=1, keepdims=True), 1e-12)
+    return scaled
+
+
+def nearest_neighbours(matrix: Floats, count: int = NEIGHBOURS) -> tuple[Ints, Floats]:
+    """Each row's nearest other rows and their cosines, best first: two (rows, count) arrays."""
+    unit = unit_rows(matrix)
+    count = max(0, min(count, len(unit) - 1))
+    ids = np.empty((len(unit), count), np.int32)
+    cosines = np.empty((len(unit), count), np.float32)
+    for start in range(0, len(unit), _BLOCK):
+        block = slice(start, start + _BLOCK)
+        apart = -unit[block] @ unit.T
+        np.fill_diagonal(apart[:, block], np.inf)
+        near = np.argpartition(apart, count, axis=1)[:, :count]
+        order = np.argsort(np.take_along_axis(apart, near, 1), axis=1, kind="stable")
+        ids[block] = np.take_along_axis(near, order, 1)
+        cosines[block] = -np.take_along_axis(apart, ids[block], 1)
+    return ids, cosines

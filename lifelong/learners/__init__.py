@@ -1,0 +1,1 @@
+"""Learners: pure functions from a task to a result."""

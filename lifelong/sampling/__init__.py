@@ -1,0 +1,1 @@
+"""Collapsed Gibbs sampling with a generalised Pólya urn."""

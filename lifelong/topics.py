@@ -1,0 +1,31 @@
+"""A domain's learned topics, whichever learner made them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifelong.arrays import Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Topics:
+    vocabulary: tuple[str, ...]
+    topic_word: Floats
+    """float32 (K, V): each row is a distribution over the vocabulary."""
+    shares: Floats
+    """float32 (K,): each topic's share of the domain's tokens."""
+    state: Mapping[str, NDArray[Any]] = field(default_factory=dict)
+    """The learner's own arrays, for assigning unseen text and for continuing."""
+
+    def __len__(self) -> int:
+        return len(self.topic_word)
+
+    def top_ids(self, count: int) -> Ints:
+        """(K, at most `count`): each topic's likeliest word ids, best first."""
+        return np.argsort(-self.topic_word, axis=1, kind="stable")[:, :count]
+
+    def top_words(self, count: int) -> list[list[str]]:
+        return [[self.vocabulary[w] for w in row] for row in self.top_ids(count)]

@@ -1,0 +1,1 @@
+"""From files to stored topics, and from stored topics to answers."""

@@ -1,0 +1,34 @@
+"""What every reader returns."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+
+class Review(NamedTuple):
+    key: bytes
+    """16 bytes, equal for two records exactly when they are the same review."""
+    row: int
+    """The record's position in its source, from 0, not counting headers and blank rows."""
+    text: str
+    """Readable and masked."""
+    id: str | None = None
+    rating: float | None = None
+    date: datetime | None = None
+    product: str | None = None
+
+
+@dataclass(frozen=True)
+class Export:
+    """One domain's part of a source."""
+
+    domain: str
+    reviews: list[Review]
+    """Every record in order, with those that repeat a key and those whose text is empty."""
+    columns: Mapping[str, str]
+    """Role (text, id, rating, date, product) -> the column that was taken."""
+    tokenised: bool = False
+    """Whether each text is one document of space-separated words, to be taken as it is."""
+    notes: tuple[str, ...] = ()
+    """What else the user should be told, a line each."""
