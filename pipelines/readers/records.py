@@ -17,6 +17,8 @@ class Review(NamedTuple):
     rating: float | None = None
     date: datetime | None = None
     product: str | None = None
+    followed_up: bool = False
+    """Whether the text ends in a follow-up, which the key leaves out."""
 
 
 @dataclass(frozen=True)
@@ -32,3 +34,14 @@ class Export:
     """Whether each text is one document of space-separated words, to be taken as it is."""
     notes: tuple[str, ...] = ()
     """What else the user should be told, a line each."""
+
+
+@dataclass(frozen=True)
+class Sifted:
+    """An export's records against a domain's: `len(added) + duplicates + empty` is all of them."""
+
+    added: list[Review]
+    duplicates: int
+    empty: int
+    followed_up: list[Review]
+    """Duplicates that carry a follow-up. Each replaces the stored text of its key, if longer."""

@@ -1,0 +1,1 @@
+"""From a review's wording to documents of words."""
