@@ -1,0 +1,62 @@
+"""Finding stored domains, and the distances between them."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import Any
+
+from sqlalchemy import Connection, select
+
+from kb import schema
+from kb.rows import insert_rows
+from lifelong.errors import LifelongError
+
+
+@dataclass(frozen=True)
+class StoredDomain:
+    id: int
+    name: str
+    reviews: int
+    documents: int
+    tokens: int
+    settings: Mapping[str, Any]
+    """The fields of `Settings`."""
+    text_settings: Mapping[str, Any]
+    """The fields of `TextSettings`."""
+
+
+def stored_domains(connection: Connection) -> dict[str, StoredDomain]:
+    """Every domain, in name order."""
+    domains = (StoredDomain(*row) for row in connection.execute(select(schema.domain)))
+    return {domain.name: domain for domain in sorted(domains, key=lambda domain: domain.name)}
+
+
+def find_domain(connection: Connection, name: str) -> StoredDomain:
+    """The domain of that name, or a refusal that suggests the nearest."""
+    row = connection.execute(select(schema.domain).filter_by(name=name)).first()
+    if row is None:
+        raise unknown_domain(name, connection.scalars(select(schema.domain.c.name)))
+    return StoredDomain(*row)
+
+
+def unknown_domain(name: str, names: Iterable[str]) -> LifelongError:
+    folded = {known.casefold(): known for known in sorted(names)}
+    wanted = name.casefold()
+    near = get_close_matches(wanted, folded, 1) or [known for known in folded if wanted in known]
+    advice = f"did you mean {folded[near[0]]!r}?" if near else "`lifelong kb domains` lists them"
+    return LifelongError(f"no domain is named {name!r}; {advice}")
+
+
+def signatures(connection: Connection) -> dict[str, bytes]:
+    query = select(schema.domain.c.name, schema.signature.c.words).join(schema.signature)
+    return {name: words for name, words in connection.execute(query)}
+
+
+def store_distances(connection: Connection, domain_id: int, others: Mapping[int, float]) -> None:
+    """Replace a domain's row and column of the distance matrix."""
+    table = schema.domain_distance
+    every_domain = table.c.domain_id.in_(select(schema.domain.c.id))  # lets the key do the search
+    connection.execute(table.delete().filter_by(domain_id=domain_id))
+    connection.execute(table.delete().where(every_domain).filter_by(other_id=domain_id))
+    insert_rows(connection, table, ((domain_id, other, far) for other, far in others.items()))
+    insert_rows(connection, table, ((other, domain_id, far) for other, far in others.items()))

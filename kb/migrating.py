@@ -1,0 +1,42 @@
+"""Creating and upgrading a knowledge base with Alembic, in one transaction."""
+
+import logging
+from pathlib import Path
+
+from alembic import command
+from alembic.config import Config
+from sqlalchemy import Connection
+
+from kb import engines
+from kb.backup import copy_database
+from kb.views import VIEWS
+
+log = logging.getLogger("lifelong")
+
+_IN_WHEEL = Path(__file__).parent / "migrations"
+MIGRATIONS = _IN_WHEEL if _IN_WHEEL.is_dir() else Path(__file__).parent.parent / "alembic"
+
+
+def migrate(connection: Connection, path: Path | None, revision: str | None) -> None:
+    """Bring a database at `revision`, or an empty one, to the newest.
+
+    Migrations never mention views, which would block a table from being rebuilt: all are
+    dropped first, and today's are created last.
+    """
+    if path and revision:
+        backup = path.with_name(f"{path.name}.before-upgrade-from-{revision}")
+        copy_database(path, backup)
+        log.info("Upgrading the knowledge base; a copy of the old one is at %s", backup)
+    if path:
+        connection.exec_driver_sql("PRAGMA journal_mode = WAL")  # readers never wait for a wave
+        connection.exec_driver_sql("PRAGMA foreign_keys = OFF")  # or a rebuild would cascade
+    engines.begin_writing(connection)
+    connection.execution_options(no_parameters=True)
+    for name in reversed(list(VIEWS)):
+        connection.exec_driver_sql(f"DROP VIEW IF EXISTS {name}")
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    command.upgrade(config, "head")
+    for name, query in VIEWS.items():
+        connection.exec_driver_sql(f"CREATE VIEW {name} AS {query}")
+    connection.commit()

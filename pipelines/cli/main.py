@@ -1,0 +1,68 @@
+"""The `lifelong` program."""
+
+import io
+import logging
+import os
+import signal
+import sys
+
+import click
+
+from lifelong.errors import LifelongError
+from pipelines.cli.groups import CommandFolder
+from pipelines.cli.terminal import note
+
+# Threaded BLAS sums in an order that depends on the cores; tasks run in parallel instead.
+ONE_BLAS_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
+
+
+class Program(CommandFolder):
+    """Prints the library's notes on stderr, and its refusals as one line with status 1."""
+
+    def invoke(self, ctx: click.Context) -> object:
+        log, handler = logging.getLogger("lifelong"), _Notes()
+        log.setLevel(logging.INFO)
+        log.addHandler(handler)
+        try:
+            return super().invoke(ctx)
+        except LifelongError as error:
+            note(f"Error: {error}")
+            ctx.exit(1)
+        finally:
+            log.removeHandler(handler)
+
+
+class _Notes(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        note(record.getMessage())
+
+
+@click.group(
+    "lifelong",
+    cls=Program,
+    package="pipelines.cli.commands",
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="lifelong")
+def program() -> None:
+    """Mine topics from product reviews, better with every category that it reads.
+
+    \b
+    lifelong ingest phones.csv
+    lifelong kb topics phones
+    """
+
+
+def main() -> None:
+    os.environ.update(ONE_BLAS_THREAD)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        program()
+    except SystemExit as stop:
+        if isinstance(stop.__context__, click.Abort):
+            # Every transaction has unwound; a thread still in compiled code is not worth a wait.
+            sys.stdout.flush()
+            os._exit(1)
+        raise
