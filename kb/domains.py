@@ -1,5 +1,7 @@
 """Finding stored domains, and the distances between them."""
 
+import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -8,8 +10,10 @@ from typing import Any
 from sqlalchemy import Connection, select
 
 from kb import schema
-from kb.rows import insert_rows
+from kb.rows import insert_row, insert_rows
 from lifelong.errors import LifelongError
+
+MAX_NAME_LENGTH = 200
 
 
 @dataclass(frozen=True)
@@ -49,7 +53,29 @@ def unknown_domain(name: str, names: Iterable[str]) -> LifelongError:
 
 def signatures(connection: Connection) -> dict[str, bytes]:
     query = select(schema.domain.c.name, schema.signature.c.words).join(schema.signature)
-    return {name: words for name, words in connection.execute(query)}
+    return dict(connection.execute(query).all())
+
+
+def store_domain(
+    connection: Connection, domain_id: int | None, signature: bytes, **values: Any
+) -> int:
+    """Add a domain, or update the one with that id. `values` are fields of `StoredDomain`."""
+    if domain_id is None:
+        domain_id = insert_row(connection, schema.domain, **values)
+    else:
+        connection.execute(schema.domain.update().filter_by(id=domain_id), values)
+        connection.execute(schema.signature.delete().filter_by(domain_id=domain_id))
+    insert_rows(connection, schema.signature, [(domain_id, signature)])
+    return domain_id
+
+
+def stored_distances(connection: Connection, domain_id: int) -> dict[str, float]:
+    """The distance to every other domain, nearest first."""
+    table = schema.domain_distance
+    pairs = table.join(schema.domain, schema.domain.c.id == table.c.other_id)
+    query = select(table.c.distance, schema.domain.c.name).select_from(pairs)
+    rows = connection.execute(query.where(table.c.domain_id == domain_id)).all()
+    return {name: distance for distance, name in sorted(rows)}
 
 
 def store_distances(connection: Connection, domain_id: int, others: Mapping[int, float]) -> None:
@@ -60,3 +86,11 @@ def store_distances(connection: Connection, domain_id: int, others: Mapping[int,
     connection.execute(table.delete().where(every_domain).filter_by(other_id=domain_id))
     insert_rows(connection, table, ((domain_id, other, far) for other, far in others.items()))
     insert_rows(connection, table, ((other, domain_id, far) for other, far in others.items()))
+
+
+def checked_name(name: str) -> str:
+    """A name for a domain, in the composed form, which macOS's file names are not in."""
+    name = unicodedata.normalize("NFC", name.strip())
+    if not 0 < len(name) <= MAX_NAME_LENGTH or re.search("[\0\ud800-\udfff]", name):
+        raise LifelongError(f"a domain's name must be 1 to {MAX_NAME_LENGTH} characters of text")
+    return name

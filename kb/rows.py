@@ -1,4 +1,4 @@
-"""Bulk inserts, handed straight to the driver: several times quicker than a dict for each row."""
+"""Inserting rows."""
 
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
@@ -10,8 +10,16 @@ from sqlalchemy import Connection, Table
 _BATCH = 20_000
 
 
+def insert_row(connection: Connection, table: Table, **values: Any) -> int:
+    """Insert one row, and return the id that the database gave it."""
+    return int(connection.execute(table.insert(), values).inserted_primary_key_rows[0][0])
+
+
 def insert_rows(connection: Connection, table: Table, rows: Iterable[Sequence[Any]]) -> None:
-    """Insert tuples that give every column of the table, in order."""
+    """Insert tuples that give every column of the table, in order.
+
+    They go straight to the driver, which is several times quicker than a dict for each row.
+    """
     dialect = connection.dialect
     mark = "?" if dialect.paramstyle == "qmark" else "%s"
     name = dialect.identifier_preparer.format_table(table)

@@ -133,13 +133,14 @@ model = _table(
     _needed("shares", Array),
 )
 model_state = _table("model_state", _owner(), _key("name", Text), _needed("value", Array))
-theme = _table(
-    "theme",
-    _serial(),
-    _needed("label", Text),
-    _needed("words", Text),
-    _needed("signature", LargeBinary),
-    sqlite_autoincrement=True,
+theme = _table("theme", _serial(), _needed("label", Text), sqlite_autoincrement=True)
+theme_word = _table(
+    "theme_word",
+    _owner("theme_id", "theme"),
+    _key("rank"),
+    _needed("word", Text, index=True),
+    _needed("weight", Double),
+    sqlite_with_rowid=False,
 )
 # A retired topic keeps its row, so that its id is never given out again.
 topic = _table(

@@ -48,12 +48,12 @@ def load_vectors(connection: Connection, words: Sequence[str] | None = None) -> 
     table = schema.word_vector.c
     query = select(table.word, table.vector)
     if words is None:
-        found = dict(connection.execute(query.order_by(table.id)).tuples().all())
+        found = dict(connection.execute(query.order_by(table.id)).all())
     else:
         found = {}
         for start in range(0, len(words), _WORDS_A_QUERY):
             some = query.where(table.word.in_(words[start : start + _WORDS_A_QUERY]))
-            found.update(connection.execute(some).tuples().all())
+            found.update(connection.execute(some).all())
         found = {word: found[word] for word in words if word in found}
     matrix = np.frombuffer(bytearray().join(found.values()), _FLOAT)
     return WordVectors(tuple(found), matrix.reshape(-1, about.dimensions))

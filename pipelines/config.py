@@ -4,6 +4,7 @@ From the weakest: the default, what the domain was last learned with, the top of
 file's table for the domain, and what the caller gave.
 """
 
+import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
@@ -17,7 +18,7 @@ from lifelong.errors import LifelongError
 from lifelong.settings import Settings
 
 FILE_NAME = "lifelong.toml"
-DATED_NAME = r"(?P<domain>.+?)[-_. ]+(19|20)\d\d[-_.]?[01]\d[-_.]?[0-3]\d([-_. T][\d_.-]+)?"
+DATED_NAME = r"^(.+?)[-_. ]*(?<!\d)20\d\d(?:[01]\d[0-3]\d|[-_.][01]\d$|[-_.年]\d\d?(?:[-_.]\d|月))"
 
 Chosen = TypeVar("Chosen")
 
@@ -32,7 +33,7 @@ class JobOptions:
     cluster: str | None = None
     """A Dask scheduler's address."""
     pattern: str = DATED_NAME
-    """Matches a whole file name, less its extensions; its first group names the domain."""
+    """Where it is found in a file's name, less its extensions, its first group is the domain."""
     settle: float = 2
     """The seconds for which a file must have stayed the same."""
     budget: float = 30
@@ -41,6 +42,12 @@ class JobOptions:
     def __post_init__(self) -> None:
         if (self.jobs is not None and self.jobs < 1) or self.settle < 0 or self.budget < 0:
             raise LifelongError("jobs must be at least 1, and settle and budget at least 0")
+        try:
+            groups = re.compile(self.pattern).groups
+        except re.error as error:
+            raise LifelongError(f"the pattern is not a regular expression: {error}") from None
+        if not groups:
+            raise LifelongError("the pattern needs a group, in brackets, for the domain's name")
 
 
 @dataclass(frozen=True)
@@ -93,7 +100,7 @@ def load_config(path: str | Path | None = None) -> Config:
 
 def _domain_kinds() -> tuple[type, ...]:
     from lifelong.text.settings import TextSettings
-    from pipelines.readers import ReadOptions
+    from pipelines.readers.options import ReadOptions
 
     return Settings, TextSettings, ReadOptions
 

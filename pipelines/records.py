@@ -1,4 +1,4 @@
-"""Answers as JSON and as CSV. An answer is a list of records: dataclasses, named tuples or dicts."""
+"""Answers as JSON and as CSV. An answer is a list of dataclasses, named tuples or dicts."""
 
 import csv
 import json

@@ -53,8 +53,6 @@ def upgrade() -> None:
         "theme",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("label", sa.Text(), nullable=False),
-        sa.Column("words", sa.Text(), nullable=False),
-        sa.Column("signature", sa.LargeBinary(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_theme")),
         sqlite_autoincrement=True,
     )
@@ -302,6 +300,19 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("theme_id", "domain_id", name=op.f("pk_theme_figure")),
     )
     op.create_index(op.f("ix_theme_figure_domain_id"), "theme_figure", ["domain_id"], unique=False)
+    op.create_table(
+        "theme_word",
+        sa.Column("theme_id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("rank", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("word", sa.Text(), nullable=False),
+        sa.Column("weight", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["theme_id"], ["theme.id"], name=op.f("fk_theme_word_theme_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("theme_id", "rank", name=op.f("pk_theme_word")),
+        sqlite_with_rowid=False,
+    )
+    op.create_index(op.f("ix_theme_word_word"), "theme_word", ["word"], unique=False)
     op.create_table(
         "topic",
         sa.Column("domain_id", sa.Integer(), autoincrement=False, nullable=False),

@@ -1,0 +1,83 @@
+"""Recording jobs, their runs, and what each run drew on and changed."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, func, select
+
+from kb import schema
+from kb.records import Change
+from kb.rows import insert_row, insert_rows, now
+
+
+@dataclass(frozen=True)
+class NewRun:
+    status: str
+    seconds: float
+    reviews: int
+    added: int
+    topics: int
+    sweeps: int
+    settings: Mapping[str, Any]
+    text_settings: Mapping[str, Any]
+    curated_links: Sequence[Sequence[Any]]
+    versions: Mapping[str, str]
+
+
+class OfferedPrior(NamedTuple):
+    prior_id: int
+    distance: float
+    reviews: int
+    helped: bool
+
+
+@dataclass(frozen=True)
+class LastRun:
+    prior_sizes: Mapping[int, int]
+    """Each prior's id -> how many reviews it had then."""
+    curated_links: Sequence[Sequence[Any]]
+    longest_seconds: float
+    """Of any of the domain's runs: a guide to the time that learning it afresh takes."""
+
+
+def add_job(connection: Connection, command: str, started: datetime) -> int:
+    return insert_row(connection, schema.job, command=command, started=started)
+
+
+def add_run(connection: Connection, job_id: int, domain_id: int, run: NewRun) -> int:
+    return insert_row(
+        connection, schema.run, job_id=job_id, domain_id=domain_id, finished=now(), **asdict(run)
+    )
+
+
+def add_priors(connection: Connection, run_id: int, priors: Iterable[OfferedPrior]) -> None:
+    insert_rows(connection, schema.run_prior, ((run_id, *prior) for prior in priors))
+
+
+def add_changes(connection: Connection, run_id: int, changes: Iterable[Change]) -> None:
+    for change in changes:
+        insert_row(connection, schema.change, run_id=run_id, **asdict(change))
+
+
+def add_failure(
+    connection: Connection, job_id: int, domain: str, source: str | None, error: str
+) -> None:
+    insert_row(connection, schema.failure, job_id=job_id, domain=domain, source=source, error=error)
+
+
+def topic_sizes(connection: Connection, domain_id: int) -> dict[int, int]:
+    """Topic id -> the number of reviews that mention it."""
+    figure = schema.topic_figure.c
+    query = select(figure.topic_id, figure.reviews).filter_by(domain_id=domain_id)
+    return dict(connection.execute(query).all())
+
+
+def last_run(connection: Connection, domain_id: int) -> LastRun:
+    run, prior = schema.run.c, schema.run_prior.c
+    ends = select(func.max(run.id), func.max(run.seconds)).filter_by(domain_id=domain_id)
+    run_id, seconds = connection.execute(ends).one()
+    sizes = connection.execute(select(prior.prior_id, prior.reviews).filter_by(run_id=run_id))
+    links = connection.execute(select(run.curated_links).filter_by(id=run_id)).scalar_one()
+    return LastRun(dict(sizes.all()), links, seconds)

@@ -1,0 +1,25 @@
+"""Removing a domain from everything that was built on it."""
+
+from kb.database import KnowledgeBase
+from kb.domains import stored_domains
+from kb.upkeep import delete_domain
+from kb.vectors import store_vectors, vector_set
+from pipelines.describe import tidy_themes
+from pipelines.vectors import trained, training_text
+
+
+def forget(kb: KnowledgeBase, domain: str) -> int:
+    """Remove a domain's text and topics, and its support for links, themes and word vectors.
+
+    The nightly run will not read its reviews back in; `ingest` will. Returns how many there were.
+    """
+    with kb.hold("kb forget"), kb.write() as connection:
+        before = stored_domains(connection)
+        count = delete_domain(connection, domain)
+        tidy_themes(connection)
+        rest, vectors = stored_domains(connection), vector_set(connection)
+        if vectors and not vectors.imported_from and len(rest) < len(before):
+            tokens = sum(each.tokens for each in rest.values())
+            new = trained(training_text(connection, rest, {}), tokens) if rest else None
+            store_vectors(connection, new)
+    return count

@@ -1,0 +1,133 @@
+"""What a job's sources bring to each domain, and whether that calls for learning."""
+
+import logging
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, Self
+
+from kb import reviews as stored_reviews
+from kb.domains import StoredDomain
+from lifelong.errors import LifelongError
+from lifelong.settings import Settings
+from lifelong.text.settings import TextSettings
+from pipelines.config import Config, from_data
+from pipelines.readers.records import Export, Review
+from pipelines.tasks.outcomes import Outcome, Status
+
+if TYPE_CHECKING:
+    from sqlalchemy import Connection
+
+log = logging.getLogger("lifelong")
+
+
+@dataclass(eq=False)
+class Intake:
+    name: str
+    stored: StoredDomain | None
+    settings: Settings
+    text_settings: TextSettings
+    counts: Outcome
+    added: dict[bytes, Review] = field(default_factory=dict)
+    follow_ups: dict[bytes, str] = field(default_factory=dict)
+    """The longer texts of stored reviews whose buyers have since added to them."""
+    sources: list[str] = field(default_factory=list)
+    _keys: set[bytes] | None = None
+    _texts: dict[bytes, str] | None = None
+
+    @classmethod
+    def of(cls, name: str, stored: StoredDomain | None, config: Config) -> Self:
+        """An intake with no reviews yet, under the settings that now hold for the domain."""
+        settings = config.chosen(Settings, name, stored.settings if stored else None)
+        text = config.chosen(TextSettings, name, stored.text_settings if stored else None)
+        return cls(name, stored, settings, text, Outcome(name))
+
+    @property
+    def same_text_settings(self) -> bool:
+        stored = self.stored
+        return bool(stored and self.text_settings == from_data(TextSettings, stored.text_settings))
+
+    @property
+    def same_settings(self) -> bool:
+        same = self.stored and self.settings == from_data(Settings, self.stored.settings)
+        return bool(same) and self.same_text_settings
+
+    @property
+    def status(self) -> Status:
+        if self.stored is None:
+            return "new" if self.added else "unchanged"
+        if self.added or self.follow_ups:
+            return "updated"
+        return "unchanged" if self.same_settings else "relearned"
+
+    def outcome(self, **fields: Any) -> Outcome:
+        return replace(self.counts, **{"status": self.status, **fields})
+
+    def recall(self, connection: "Connection", *, skip_forgotten: bool = False) -> set[bytes]:
+        """The keys seen so far. The first call also takes in any reviews that were waiting."""
+        if self._keys is None:
+            if self.stored:
+                self._keys = stored_reviews.review_keys(connection, self.stored.id)
+            else:
+                waiting = stored_reviews.waiting_reviews(connection, self.name)
+                self.added = {row["key"]: Review(row=0, **row) for row in waiting}
+                self._keys = set(self.added)
+            if skip_forgotten:
+                self._keys |= stored_reviews.forgotten_keys(connection, self.name)
+        return self._keys
+
+    def take(self, connection: "Connection", source: str, export: Export) -> None:
+        """Add the export's new reviews to those of the earlier ones."""
+        from pipelines.readers import sift
+
+        keys = self.recall(connection)
+        if not (self.stored or self.sources):
+            self.text_settings = replace(self.text_settings, tokenised=export.tokenised)
+        if export.tokenised != self.text_settings.tokenised:
+            raise LifelongError(f"{source}: {self.name} cannot mix tokenised and plain text")
+        sifted = sift(export, keys)
+        self.added.update((review.key, review) for review in sifted.added)
+        keys.update(review.key for review in sifted.added)
+        for review in sifted.followed_up:
+            self._follow_up(connection, review)
+        self.sources.append(source)
+        self.counts = replace(
+            self.counts,
+            rows=self.counts.rows + len(export.reviews),
+            added=self.counts.added + len(sifted.added),
+            duplicates=self.counts.duplicates + sifted.duplicates,
+            empty=self.counts.empty + sifted.empty,
+            columns={**self.counts.columns, **export.columns},
+        )
+
+    def stored_texts(self, connection: "Connection") -> dict[bytes, str]:
+        if self._texts is None:
+            stored = self.stored
+            self._texts = stored_reviews.review_texts(connection, stored.id) if stored else {}
+        return self._texts
+
+    def _follow_up(self, connection: "Connection", review: Review) -> None:
+        if first := self.added.get(review.key):
+            self.added[review.key] = first._replace(text=max(first.text, review.text, key=len))
+            return
+        text = self.follow_ups.get(review.key) or self.stored_texts(connection).get(review.key)
+        if text and len(review.text) > len(text):
+            self.follow_ups[review.key] = review.text
+
+
+def take_source(
+    connection: "Connection",
+    source: str,
+    read: Callable[[], Iterable[Export]],
+    intake_for: Callable[[str], Intake],
+) -> str | None:
+    """Hand a source's exports to their domains. Returns the fault, which stops no other source."""
+    try:
+        for export in read():
+            for line in export.notes:
+                log.info("%s: %s", export.domain, line)
+            intake_for(export.domain).take(connection, source, export)
+    except LifelongError as error:
+        return str(error)
+    except Exception as error:
+        return f"{source}: cannot be read: {type(error).__name__}: {error}"
+    return None

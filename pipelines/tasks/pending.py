@@ -1,0 +1,62 @@
+"""A domain that is tokenised and ready to be learned."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from lifelong.learners.sizing import topic_count
+
+from kb.models import load_corpus
+from lifelong.corpus import Corpus
+from lifelong.knowledge.nearness import signature
+from lifelong.text.settings import TextSettings
+from lifelong.text.tokenise import settled, tokenise
+from pipelines.tasks.intake import Intake
+
+if TYPE_CHECKING:
+    from sqlalchemy import Connection
+
+
+@dataclass(frozen=True, eq=False)
+class Pending:
+    intake: Intake
+    text_settings: TextSettings
+    """With the language settled."""
+    whole: Corpus
+    corpus: Corpus
+    """`whole` without its rare words."""
+    signature: bytes
+    known_documents: int | None
+    """How many of the first documents the stored topics have seen, if they are to continue."""
+    rewritten: dict[int, str]
+    """Position -> new text, for stored reviews that have been followed up."""
+
+    @property
+    def name(self) -> str:
+        return self.intake.name
+
+    @property
+    def known_reviews(self) -> int:
+        return self.intake.stored.reviews if self.intake.stored else 0
+
+
+def prepare(connection: "Connection", intake: Intake) -> Pending:
+    """Tokenise only the new text, unless the old has changed. Refuses too little text."""
+    stored, settings = intake.stored, intake.text_settings
+    texts = [review.text for review in intake.added.values()]
+    rewritten = {}
+    if stored and intake.same_text_settings and not intake.follow_ups:
+        whole = load_corpus(connection, stored.id)
+        if texts:
+            whole = whole.extended(tokenise(texts, settings), stored.reviews)
+    else:
+        old, longer = intake.stored_texts(connection), intake.follow_ups
+        rewritten = {at: longer[key] for at, key in enumerate(old) if key in longer}
+        texts = [*(old | longer).values(), *texts]
+        settings = settled(settings, texts)
+        whole = tokenise(texts, settings)
+    corpus = whole.pruned(settings.min_count)
+    topic_count(corpus, intake.settings)
+    known = None
+    if stored and intake.status == "updated" and intake.same_settings:
+        known = int(corpus.reviews.searchsorted(stored.reviews))
+    return Pending(intake, settings, whole, corpus, signature(corpus), known, rewritten)

@@ -1,0 +1,179 @@
+"""Writing a learned wave, inside the one transaction that makes it all or nothing."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict
+from functools import cache
+from importlib.metadata import version
+from typing import TYPE_CHECKING, Any
+
+from kb import domains, journal, reviews
+from kb.learned import store_links, store_matches, store_result
+from kb.models import store_corpus
+from kb.records import Change, Learned
+from kb.vectors import store_vectors
+from lifelong.knowledge.nearness import distances, hellinger
+from lifelong.knowledge.records import Link
+from lifelong.text.settings import TextSettings
+from lifelong.text.tokenise import segmenter_versions
+from pipelines.describe import describe_wave, shifts
+from pipelines.tasks.outcomes import Outcome, Status
+from pipelines.tasks.pending import Pending
+from pipelines.tasks.wave import Finished, Lesson, Wave
+
+if TYPE_CHECKING:
+    from sqlalchemy import Connection
+
+
+def store_wave(connection: "Connection", job_id: int, wave: Wave) -> list[Outcome]:
+    learned: dict[str, Learned] = {}
+    retired: dict[str, list[int]] = {}
+    for done in wave.finished:
+        pending = done.pending
+        domain_id = _store_text(connection, pending)
+        run_id = journal.add_run(connection, job_id, domain_id, _run(done))
+        ids, before = store_result(connection, domain_id, run_id, done.result)
+        retired[pending.name] = sorted(set(before) - set(ids))
+        learned[pending.name] = Learned(
+            domain_id,
+            pending.name,
+            run_id,
+            pending.corpus,
+            done.result,
+            ids,
+            sorted(set(ids) - set(before)),
+            pending.text_settings,
+            pending.known_reviews,
+        )
+
+    # Only now does every domain and topic that a member may refer to have its id.
+    domain_ids = {name: each.id for name, each in domains.stored_domains(connection).items()}
+    signatures = domains.signatures(connection)
+    prior_topics = {
+        name: lesson.topic_ids or _final_ids(lesson, learned[name])
+        for name, lesson in wave.lessons.items()
+    }
+    for done in wave.finished:
+        own = learned[done.pending.name]
+        far = distances(done.pending.signature, signatures)
+        others = {domain_ids[name]: far[name] for name in far if name != own.name}
+        domains.store_distances(connection, own.domain_id, others)
+        _store_lineage(connection, done, own, wave.lessons, domain_ids, prior_topics)
+    if wave.vectors:
+        store_vectors(connection, wave.vectors)
+
+    describe_wave(connection, list(learned.values()))
+    for done in wave.finished:
+        own = learned[done.pending.name]
+        changes = _changes(connection, done.pending, own, retired[own.name])
+        journal.add_changes(connection, own.run_id, changes)
+    return [
+        done.pending.intake.outcome(
+            status=_status(done.pending),
+            priors=done.result.priors,
+            trials=done.result.trials,
+            run=learned[done.pending.name].run_id,
+        )
+        for done in wave.finished
+    ]
+
+
+def as_recorded(links: Iterable[Link]) -> list[list[Any]]:
+    """Curated links as a run records them."""
+    return [[link.kind, *link.words, link.accepted] for link in links]
+
+
+def _status(pending: Pending) -> Status:
+    status = pending.intake.status
+    return "relearned" if status == "unchanged" else status
+
+
+def _store_text(connection: "Connection", pending: Pending) -> int:
+    intake = pending.intake
+    domain_id = domains.store_domain(
+        connection,
+        intake.stored.id if intake.stored else None,
+        pending.signature,
+        name=pending.name,
+        reviews=pending.known_reviews + len(intake.added),
+        documents=len(pending.whole),
+        tokens=len(pending.whole.words),
+        settings=asdict(intake.settings),
+        text_settings=asdict(pending.text_settings),
+    )
+    reviews.append_reviews(connection, domain_id, pending.known_reviews, intake.added.values())
+    reviews.rewrite_reviews(connection, domain_id, pending.rewritten)
+    reviews.set_waiting(connection, pending.name, [])
+    store_corpus(connection, domain_id, pending.whole)
+    return domain_id
+
+
+def _run(done: Finished) -> journal.NewRun:
+    pending, added = done.pending, len(done.pending.intake.added)
+    return journal.NewRun(
+        _status(pending),
+        done.seconds,
+        pending.known_reviews + added,
+        added,
+        len(done.result.topics),
+        done.result.sweeps,
+        asdict(done.task.settings),
+        asdict(pending.text_settings),
+        as_recorded(done.task.knowledge.curated),
+        _versions(pending.text_settings),
+    )
+
+
+@cache
+def _versions(text_settings: TextSettings) -> dict[str, str]:
+    packages = {package: version(package) for package in ("lifelong", "numba", "numpy")}
+    return packages | segmenter_versions(text_settings)
+
+
+def _final_ids(draft: Lesson, final: Learned) -> list[int]:
+    """A draft is not kept, so each of its topics is traced to the nearest that is."""
+    nearest = hellinger(draft.topics.topic_word, final.result.topics.topic_word).argmin(axis=1)
+    return [final.topic_ids[row] for row in nearest]
+
+
+def _store_lineage(
+    connection: "Connection",
+    done: Finished,
+    own: Learned,
+    lessons: Mapping[str, Lesson],
+    domain_ids: Mapping[str, int],
+    prior_topics: Mapping[str, Sequence[int]],
+) -> None:
+    result = done.result
+    offered = [
+        journal.OfferedPrior(
+            domain_ids[p.name], p.distance, lessons[p.name].reviews, p.name in result.priors
+        )
+        for p in done.task.knowledge.priors
+    ]
+    journal.add_priors(connection, own.run_id, offered)
+    store_links(connection, own.domain_id, result.links, own.topic_ids, domain_ids)
+    matches = [
+        (
+            own.topic_ids[match.topic],
+            domain_ids[match.prior_domain],
+            prior_topics[match.prior_domain][match.prior_topic],
+            float(match.distance),
+        )
+        for match in result.matches
+    ]
+    store_matches(connection, own.domain_id, matches)
+
+
+def _changes(
+    connection: "Connection", pending: Pending, own: Learned, retired: Sequence[int]
+) -> list[Change]:
+    if pending.intake.stored is None:
+        return [Change("new domain", reviews=len(pending.intake.added))]
+    shares = dict(zip(own.topic_ids, own.result.topics.shares.tolist(), strict=True))
+    sizes = journal.topic_sizes(connection, own.domain_id)
+    changes = [Change("new topic", i, None, shares[i], sizes.get(i)) for i in own.new_topic_ids]
+    changes += [Change("retired topic", i) for i in retired]
+    if pending.intake.added:
+        moved = shifts(connection, own.domain_id, own.known_reviews)
+        changes += [change for change in moved if change.topic_id not in own.new_topic_ids]
+    return changes

@@ -1,0 +1,79 @@
+"""When word vectors are trained, and on what."""
+
+from collections.abc import Mapping
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from kb.database import KnowledgeBase
+from kb.domains import StoredDomain, stored_domains
+from kb.models import load_corpus
+from kb.vectors import NewVectors, VectorSet, store_vectors
+from lifelong.corpus import Corpus
+from lifelong.errors import LifelongError
+from lifelong.knowledge.vectors import nearest_neighbours, train_vectors
+from lifelong.text.settings import TextSettings
+from pipelines.config import from_data
+
+if TYPE_CHECKING:
+    from sqlalchemy import Connection
+
+MIN_TOKENS = 50_000
+GROWTH = 2
+"""Training again only when the text has doubled keeps the total cost linear."""
+
+
+def refresh_vectors(kb: KnowledgeBase) -> int:
+    """Train word vectors on all stored text, replacing any others. Returns the number of words."""
+    with kb.hold("kb vectors"):
+        with kb.read() as connection:
+            domains = stored_domains(connection)
+            corpora = training_text(connection, domains, {})
+        new = trained(corpora, sum(domain.tokens for domain in domains.values()))
+        if not new.vectors.words:
+            raise LifelongError(f"{kb.name}: no text is stored to train vectors on")
+        with kb.write() as connection:
+            store_vectors(connection, new)
+    return len(new.vectors.words)
+
+
+def import_vectors(kb: KnowledgeBase, path: str | Path) -> int:
+    """Use a word2vec file's vectors, which no job will replace. Returns the number of words."""
+    from pipelines.vector_files import read_vectors
+
+    with kb.hold("kb vectors"):
+        with kb.read(missing_ok=True) as connection:
+            corpora = training_text(connection, stored_domains(connection), {})
+        vectors = read_vectors(Path(path), {w for corpus in corpora for w in corpus.vocabulary})
+        new = NewVectors(vectors, *nearest_neighbours(vectors.matrix), 0, Path(path).name)
+        with kb.write(create=True) as connection:
+            store_vectors(connection, new)
+    return len(vectors.words)
+
+
+def due(current: VectorSet | None, tokens: Mapping[str, int]) -> bool:
+    """Given each domain's size. One domain alone has nothing to pass on."""
+    if len(tokens) < 2 or (current and current.imported_from):
+        return False
+    return sum(tokens.values()) >= max(MIN_TOKENS, GROWTH * current.tokens if current else 0)
+
+
+def training_text(
+    connection: "Connection", domains: Mapping[str, StoredDomain], fresh: Mapping[str, Corpus]
+) -> list[Corpus]:
+    """Each domain's pruned corpus in name order, a fresh one standing in for the stored one."""
+    corpora = dict(fresh)
+    for name in domains.keys() - fresh.keys():
+        min_count = from_data(TextSettings, domains[name].text_settings).min_count
+        corpora[name] = load_corpus(connection, domains[name].id).pruned(min_count)
+    return [corpora[name] for name in sorted(corpora)]
+
+
+def trained(corpora: list[Corpus], tokens: int) -> NewVectors:
+    vectors = train_vectors(corpora)
+    return NewVectors(vectors, *nearest_neighbours(vectors.matrix), tokens)
+
+
+def load_trainer() -> None:
+    """Import gensim now: two threads that import SciPy at once can see it half made."""
+    import_module("gensim.models")
