@@ -1,0 +1,34 @@
+"""One spelling for text that differs only in width, case, script or decoration."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from functools import cache
+
+HAN = "\u3400-\u9fff"
+
+_EMOJI = re.compile("[\u200d\u2122\u2600-\u27bf\u2b00-\u2bff\ufe0f\U0001f000-\U0001faff]+")
+_COMMON_FORMS = {"，": ",", "：": ":", "（": "(", "）": ")", "～": "~", "’": "'"}
+
+
+def folded(text: str, language: str) -> str:
+    """Lower case and half width, without emoji. Lines stay as they are."""
+    # Normalising is several times faster once the commonest wide forms are out of its way.
+    for wide, narrow in _COMMON_FORMS.items():
+        text = text.replace(wide, narrow)
+    # Where no spaces part words, emoji are dropped into the middle of them: 喜🏐欢.
+    text = _EMOJI.sub(" " if language == "en" else "", text)
+    text = unicodedata.normalize("NFKC", text).lower()
+    return simplified(text) if language == "zh" else text
+
+
+def simplified(text: str) -> str:
+    return _simplifier()(text)
+
+
+@cache
+def _simplifier() -> Callable[[str], str]:
+    from opencc import OpenCC
+
+    convert: Callable[[str], str] = OpenCC("t2s").convert
+    return convert
