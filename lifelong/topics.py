@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,15 @@ class Topics:
     """float32 (K,): each topic's share of the domain's tokens."""
     state: Mapping[str, NDArray[Any]] = field(default_factory=dict)
     """The learner's own arrays, for assigning unseen text and for continuing."""
+
+    @classmethod
+    def from_counts(
+        cls, vocabulary: tuple[str, ...], word_topic: Floats, **state: NDArray[Any]
+    ) -> Self:
+        """Normalise (V, K) counts, smoothing included."""
+        sizes = word_topic.sum(axis=0, dtype=np.float64)
+        topic_word = np.ascontiguousarray((word_topic / sizes).T, np.float32)
+        return cls(vocabulary, topic_word, (sizes / sizes.sum()).astype(np.float32), state)
 
     def __len__(self) -> int:
         return len(self.topic_word)

@@ -27,10 +27,10 @@ class Task:
 
 
 @dataclass(frozen=True, eq=False)
-class Result:
+class Fit:
+    """What a learner itself makes. `learn` adds the rest of a `Result`, alike for all."""
+
     topics: Topics
-    doc_topic: Floats
-    """float32 (D, K): a distribution for each document; all zeros where it has no word."""
     sweeps: int
     """Gibbs sweeps that were run."""
     priors: tuple[str, ...] = ()
@@ -38,6 +38,12 @@ class Result:
     matches: tuple[Match, ...] = ()
     links: tuple[Link, ...] = ()
     """The mined links, accepted and rejected."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Result(Fit):
+    doc_topic: Floats
+    """float32 (D, K): a distribution for each document; all zeros where it has no word."""
     continues: Mapping[int, int] = field(default_factory=dict)
     """Topic row -> the row of `Task.previous` that it continues. Other topics are new."""
     trials: Mapping[int, float] = field(default_factory=dict)

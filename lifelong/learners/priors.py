@@ -1,0 +1,17 @@
+"""Which stored knowledge each model asks for."""
+
+from collections.abc import Mapping
+
+from lifelong.settings import Settings
+
+_NEAREST = {"lifelong": 10, "ltm": 100, "hd-ltm": 100, "hw-ltm": 100, "amc": 100}
+"""The papers use every other domain; 100 keeps their cost flat in a larger base."""
+
+
+def choose_priors(settings: Settings, distances: Mapping[str, float]) -> list[str]:
+    """The domains to load for a task, given every other domain's distance, nearest first."""
+    return list(distances)[: _NEAREST.get(settings.model, 0) if settings.transfer else 0]
+
+
+def uses_vectors(settings: Settings) -> bool:
+    return settings.transfer and settings.model in ("lifelong", "hw-ltm")

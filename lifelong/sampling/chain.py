@@ -1,0 +1,133 @@
+"""A Markov chain over one corpus's topic assignments."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from lifelong.arrays import Floats, Ints
+from lifelong.corpus import Corpus
+from lifelong.errors import LifelongError
+from lifelong.sampling.lanes import lane_rows
+from lifelong.sampling.sweep import (
+    MAX_BLOCK,
+    Documents,
+    Promotions,
+    Scratch,
+    Tokens,
+    Urn,
+    fill_urn,
+    sweep,
+)
+
+MAX_DOCUMENT_WORDS = 2**16 - 1
+_MIN_BLOCKS = 32
+"""A block is at most this small a part of the corpus, so that stale counts stay negligible."""
+_BATCH_WEIGHTS = 200_000_000
+"""Topic weights computed between returns to Python, where Ctrl-C is heard: about 50 ms."""
+
+
+def promotions(sources: Ints, targets: Ints, topics: Ints, amounts: Floats) -> Promotions:
+    """The urn's links, in the types that the kernel is compiled for."""
+    ids = (np.array(column, np.int32) for column in (sources, targets, topics))
+    return Promotions(next(ids), next(ids), next(ids), np.array(amounts, np.float32))
+
+
+NO_PROMOTIONS = promotions(*np.empty((4, 0)))
+
+
+class Chain:
+    """Collapsed Gibbs sampling with a generalised Pólya urn.
+
+    `doc_prior` (α, shape (K,)) and `word_prior` (β, shape (V, K)) may be written to between runs,
+    and `promotions` replaced. `doc_topic` (D, K) and `word_topic` (V, K) are live counts.
+    """
+
+    def __init__(
+        self,
+        corpus: Corpus,
+        topics: int,
+        doc_prior: Floats | float,
+        word_prior: Floats | float,
+        random: np.random.Generator,
+        assignments: Ints | None = None,
+    ) -> None:
+        """Start from `assignments`, a topic for each token of the corpus, or else at random."""
+        size, words = len(corpus.words), len(corpus.vocabulary)
+        if corpus.lengths.max(initial=0) > MAX_DOCUMENT_WORDS:
+            raise LifelongError(f"a document has more than {MAX_DOCUMENT_WORDS:,} words")
+        self.topics = topics
+        self.promotions = NO_PROMOTIONS
+        self._block = int(np.clip(size // _MIN_BLOCKS, 1, MAX_BLOCK))
+        self._order = _interleaved(size, self._block)
+        self._counter = random.integers(2**64, size=1, dtype=np.uint64)
+        self._tokens = Tokens(
+            np.pad(corpus.token_documents[self._order], (0, MAX_BLOCK)).view(np.uint32),
+            np.pad(corpus.words[self._order], (0, MAX_BLOCK)).astype(np.uint32),
+            np.zeros(size + MAX_BLOCK, np.float32),
+        )
+        self._documents = Documents(
+            lane_rows(len(corpus), topics, np.uint16), lane_rows(1, topics)[0]
+        )
+        counts, prior, added, balls = (lane_rows(words, topics) for _ in range(4))
+        self._urn = Urn(counts, prior, added, balls, masses=lane_rows(1, topics)[0])
+        self._urn.prior[:, topics:] = 1  # padding weighs 0 by its α, and must not be 0 / 0
+        self._scratch = Scratch._make(
+            [*lane_rows(3, topics), *lane_rows(3, MAX_BLOCK), lane_rows(MAX_BLOCK, topics)]
+        )
+
+        self.doc_topic = self._documents.counts[:, :topics]
+        self.word_topic = self._urn.counts[:, :topics]
+        self.doc_prior = self._documents.prior[:topics]
+        self.word_prior = self._urn.prior[:, :topics]
+        self.doc_prior[:] = doc_prior
+        self.word_prior[:] = word_prior
+        self.assign(random.integers(topics, size=size) if assignments is None else assignments)
+
+    def run(self, sweeps: int, report: Callable[[int], None] = lambda sweeps: None) -> None:
+        """Sweep in short batches, telling `report` the size of each."""
+        batch = max(1, _BATCH_WEIGHTS // (len(self._order) * len(self._urn.masses) + 1))
+        for done in range(0, sweeps, batch):
+            size = min(batch, sweeps - done)
+            sweep(
+                size,
+                self._block,
+                self.topics,
+                self._tokens,
+                self._documents,
+                self._urn,
+                self.promotions,
+                self._scratch,
+                self._counter,
+            )
+            report(size)
+
+    def assignments(self) -> Ints:
+        """(N,): each token's topic, in the corpus's order."""
+        topics = np.empty(len(self._order), np.int32)
+        topics[self._order] = self._tokens.topics[:-MAX_BLOCK]
+        return topics
+
+    def assign(self, assignments: Ints) -> None:
+        """Put each token of the corpus in the given topic, and recount."""
+        documents, words, stored = (column[:-MAX_BLOCK] for column in self._tokens)
+        stored[:] = topics = assignments[self._order]
+        for rows, counts in ((documents, self._documents.counts), (words, self._urn.counts)):
+            counts.fill(0)
+            np.add.at(
+                counts.ravel(), rows * np.int64(counts.shape[1]) + topics, counts.dtype.type(1)
+            )
+
+    def urn(self) -> Floats:
+        """(V, K): m_kw, the counts with the word prior and the promoted balls."""
+        fill_urn(self._urn, self.promotions)
+        return self._urn.balls[:, : self.topics].copy()
+
+
+def _interleaved(size: int, streams: int) -> Ints:
+    """Cut the tokens into streams and take one from each in turn.
+
+    A block then holds tokens of different documents, and only one document per stream has to be
+    in the cache.
+    """
+    grid = np.arange(streams * -(-size // streams)).reshape(streams, -1).T.ravel()
+    return grid[grid < size]
