@@ -1,5 +1,6 @@
 """From a path or URL to an engine whose transactions behave alike on SQLite and PostgreSQL."""
 
+import re
 import sqlite3
 from pathlib import Path
 
@@ -12,12 +13,17 @@ BUSY_SECONDS = 120
 """How long a small write, such as a label, waits for a wave to commit."""
 
 
+def is_path(location: str | Path) -> bool:
+    """A mistyped URL must not pass for a path, which messages show in full."""
+    return not re.search(r"://|^postgres\S*:|\bpassword *=", str(location))
+
+
 def parse_location(location: str | Path) -> URL:
     """No refusal repeats the URL, since a malformed one cannot have its password masked."""
-    if isinstance(location, Path) or "://" not in location:
+    if is_path(location):
         return URL.create("sqlite", database=str(Path(location).expanduser().resolve()))
     try:
-        url = make_url(location)
+        url = make_url(str(location))
     except (ArgumentError, ValueError):
         raise LifelongError("the knowledge base's URL is malformed") from None
     if url.drivername == "sqlite" and url.database not in (None, "", ":memory:"):

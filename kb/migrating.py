@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 
 from kb import engines
 from kb.backup import copy_database
-from kb.views import VIEWS
+from kb.views import create_views, drop_views
 
 log = logging.getLogger("lifelong")
 
@@ -31,12 +31,10 @@ def migrate(connection: Connection, path: Path | None, revision: str | None) -> 
         connection.exec_driver_sql("PRAGMA journal_mode = WAL")  # readers never wait for a wave
         connection.exec_driver_sql("PRAGMA foreign_keys = OFF")  # or a rebuild would cascade
     engines.begin_writing(connection)
-    connection.execution_options(no_parameters=True)
-    for name in reversed(list(VIEWS)):
-        connection.exec_driver_sql(f"DROP VIEW IF EXISTS {name}")
+    if revision:
+        drop_views(connection)
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     command.upgrade(config, "head")
-    for name, query in VIEWS.items():
-        connection.exec_driver_sql(f"CREATE VIEW {name} AS {query}")
+    create_views(connection)
     connection.commit()

@@ -12,7 +12,7 @@ _BATCH = 20_000
 
 def insert_row(connection: Connection, table: Table, **values: Any) -> int:
     """Insert one row, and return the id that the database gave it."""
-    return int(connection.execute(table.insert(), values).inserted_primary_key_rows[0][0])
+    return int(connection.execute(table.insert().returning(table.c.id), values).scalar_one())
 
 
 def insert_rows(connection: Connection, table: Table, rows: Iterable[Sequence[Any]]) -> None:

@@ -6,7 +6,7 @@ file's table for the domain, and what the caller gave.
 
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from difflib import get_close_matches
 from functools import cache
@@ -14,6 +14,7 @@ from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, Literal, Self, TypeVar, Union, get_args, get_origin, get_type_hints
 
+from kb.engines import is_path
 from lifelong.errors import LifelongError
 from lifelong.settings import Settings
 
@@ -70,7 +71,7 @@ class Config:
         return from_data(kind, choices)
 
 
-def from_data(kind: type[Chosen], data: Mapping[str, Any]) -> Chosen:
+def from_data(kind: Callable[..., Chosen], data: Mapping[str, Any]) -> Chosen:
     """A frozen settings dataclass from those of the JSON or TOML values that are its fields."""
     values = {name: data[name] for name in _fields(kind) if name in data}
     return kind(**{name: tuple(v) if isinstance(v, list) else v for name, v in values.items()})
@@ -93,7 +94,7 @@ def load_config(path: str | Path | None = None) -> Config:
     _check(shared, (JobOptions, *_domain_kinds()), f"{path}: ")
     for name, choices in domains.items():
         _check(choices, _domain_kinds(), f"{path}: [domains.{name}]: ")
-    if "://" not in shared.get("kb", "://"):
+    if "kb" in shared and is_path(shared["kb"]):
         shared["kb"] = str(path.parent / Path(shared["kb"]).expanduser())
     return Config(shared, domains)
 
@@ -106,7 +107,7 @@ def _domain_kinds() -> tuple[type, ...]:
 
 
 @cache
-def _fields(kind: type) -> dict[str, Any]:
+def _fields(kind: Any) -> dict[str, Any]:
     hints = get_type_hints(kind)
     return {each.name: hints[each.name] for each in fields(kind)}
 

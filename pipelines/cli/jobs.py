@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
+from lifelong.errors import LifelongError
 from pipelines.cli.listing import Columns, Listing, first_few
 from pipelines.cli.options import Command, kb_option, learning_options
 from pipelines.cli.reading_options import text_options
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from kb.database import KnowledgeBase
     from pipelines.tasks.outcomes import OnProgress, Outcome
 
+_JOB_OPTIONS = ("jobs", "cluster", "budget", "pattern", "settle")
 _DEFAULTS = (None, ParameterSource.DEFAULT)
 
 
@@ -41,12 +43,15 @@ def job_options(command: Command) -> Command:
     @wraps(command)
     def wrapped(kb: "KnowledgeBase", wait: float | None, **arguments: Any) -> None:
         context = click.get_current_context()
-        typed = {name: arguments.pop(name) for name in ("jobs", "cluster")}
+        typed = {name: arguments.pop(name) for name in _JOB_OPTIONS if name in arguments}
         for group in ("read_options", "text_settings"):
             for name, value in asdict(arguments.pop(group)).items() if group in arguments else ():
                 if context.get_parameter_source(name) not in _DEFAULTS:
                     typed[name] = value
-        config = context.obj.overridden(typed | arguments.pop("learning"))
+        try:
+            config = context.obj.overridden(typed | arguments.pop("learning"))
+        except LifelongError as error:
+            raise click.UsageError(str(error)) from None
         if wait is not None:
             kb.wait = wait
         command(kb=kb, config=config, **arguments)

@@ -41,7 +41,7 @@ def kb_option(command: Command) -> Command:
     return wrapped
 
 
-def _topic_count(context: click.Context, option: click.Parameter, value: str | None) -> object:
+def _topic_count(context: click.Context, option: click.Parameter, value: Any) -> object:
     if value in (None, "auto"):
         return value
     return click.IntRange(MIN_TOPICS, MAX_TOPICS).convert(value, option, context)

@@ -1,0 +1,130 @@
+"""What a night costs: with nothing new, with 5% more reviews, and among 1,000 domains.
+
+    python benchmarks/nightly.py [quiet] [growth] [domains]
+
+Each figure is a ratio of two medians taken in turn in this run.
+"""
+
+import random
+import shutil
+import statistics
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+from nightly_inputs import crawled, lifelong, run_checks, save
+
+from kb.database import KnowledgeBase
+from kb.domains import find_domain
+from kb.models import load_topics
+from lifelong.learners.inference import infer
+from lifelong.text.settings import TextSettings
+from lifelong.text.tokenise import tokenise
+from pipelines.nightly import run
+
+PRIORS = ("phone_2018", "laptop", "tv_2", "game_console_2")
+
+
+def compare(title: str, runs: int, **steps: Callable[[], float]) -> None:
+    """Print the median seconds of two steps, and the first over the second."""
+    times = [[step() for step in steps.values()] for _ in range(runs)]
+    ours, theirs = map(statistics.median, zip(*times, strict=True))
+    first, second = (name.replace("_", " ") for name in steps)
+    print(f"{title}: {first} {ours:.2f} s, {second} {theirs:.2f} s, ratio {ours / theirs:.2f}")
+
+
+def timed(function: Callable[..., object], *arguments: object) -> float:
+    start = time.perf_counter()
+    function(*arguments)
+    return time.perf_counter() - start
+
+
+def copied(base: Path) -> Path:
+    return Path(shutil.copy(base, base.with_name("copy.db")))
+
+
+def quiet(folder: Path) -> None:
+    rows, base, inbox = crawled("air_conditioner"), folder / "quiet.db", folder / "inbox"
+    for number in range(1000):
+        day = f"2024-{1 + number // 20 // 25:02}-{1 + number // 20 % 25:02}"
+        save(inbox / f"kind{number % 20}_{day}.csv", rows[number * 10 :][:10])
+    lifelong(base, "run", inbox, "--model", "lda")
+    compare(
+        "Nothing new in 1,000 files of 20 domains",
+        9,
+        run=lambda: timed(lifelong, base, "run", inbox),
+        kb_domains=lambda: timed(lifelong, base, "kb", "domains"),
+    )
+
+
+def growth(folder: Path) -> None:
+    """Timed inside this process, after a first call, which leaves start-up out."""
+    rows = crawled("air_conditioner")
+    random.Random(0).shuffle(rows)
+    old, new, unseen = rows[:8000], rows[8000:8400], rows[8400:]
+    priors, before, inbox = folder / "priors.db", folder / "before.db", folder / "inbox"
+    for name in PRIORS:
+        save(folder / "priors" / f"{name}.csv", crawled(name))
+    run(KnowledgeBase(priors), folder / "priors")
+    save(inbox / "aircon_2024-06-01.csv", old)
+    run(KnowledgeBase(shutil.copy(priors, before)), inbox)
+    save(inbox / "aircon_2024-06-02.csv", new)
+    scores = {}
+
+    def night(name: str, base: Path) -> float:
+        kb = KnowledgeBase(copied(base))
+        seconds = timed(run, kb, inbox)
+        scores[name] = held_out(kb, "aircon", [row["text"] for row in unseen])
+        return seconds
+
+    compare(
+        "400 reviews added to 8,000",
+        3,
+        continuing=lambda: night("continuing", before),
+        afresh=lambda: night("afresh", priors),
+    )
+    for name, (perplexity, gain) in scores.items():
+        print(f"  {name}: held-out perplexity {perplexity:.1f}, gain {gain:.4f} nats a word")
+
+
+def held_out(kb: KnowledgeBase, domain: str, texts: list[str]) -> tuple[float, float]:
+    """Perplexity on every other word given the rest, and the gain over word frequency."""
+    with kb.read() as connection:
+        stored = find_domain(connection, domain)
+        topics = load_topics(connection, stored.id)
+    corpus = tokenise(texts, TextSettings(**stored.text_settings)).onto(topics.vocabulary)
+    shown = (np.arange(len(corpus.words)) - corpus.starts[corpus.token_documents]) % 2 == 0
+    hidden = corpus.keep_tokens(~shown)
+    mixtures = infer(topics, corpus.keep_tokens(shown))[hidden.token_documents]
+    likelihood = np.log((mixtures * topics.topic_word.T[hidden.words]).sum(axis=1)).mean()
+    baseline = np.log((topics.shares @ topics.topic_word)[hidden.words]).mean()
+    return float(np.exp(-likelihood)), float(likelihood - baseline)
+
+
+def domains(folder: Path) -> None:
+    rows, draw = crawled("air_conditioner") + crawled("phone_2018"), random.Random(0)
+    for count in (35, 1000):
+        for number in range(count):
+            save(folder / str(count) / f"kind{number}.csv", draw.sample(rows, 60))
+        base = folder / f"{count}.db"
+        lifelong(base, "run", folder / str(count), "--model", "lda", "--sweeps", 20)
+        lifelong(base, "kb", "vectors")
+    small, large, source = folder / "35.db", folder / "1000.db", folder / "new.csv"
+    save(source, crawled("phone_2019")[:600])
+    compare(
+        "One more ingest",
+        3,
+        among_1000=lambda: timed(lifelong, copied(large), "ingest", source),
+        among_35=lambda: timed(lifelong, copied(small), "ingest", source),
+    )
+    compare(
+        "Nothing new in 1,000 files of 1,000 domains",
+        5,
+        run=lambda: timed(lifelong, large, "run", folder / "1000"),
+        kb_domains=lambda: timed(lifelong, large, "kb", "domains"),
+    )
+
+
+if __name__ == "__main__":
+    run_checks(quiet, growth, domains)
