@@ -83,6 +83,8 @@ class KnowledgeBase:
 
     def exists(self) -> bool:
         """Whether it has been created. One from an older release is upgraded here."""
+        if self.path and not self.path.exists():
+            self._current = False
         if not self._current and (revision := self._revision()):
             if revision != schema.REVISION:
                 self._migrate()

@@ -37,7 +37,7 @@ def stored_domains(connection: Connection) -> dict[str, StoredDomain]:
 
 def find_domain(connection: Connection, name: str) -> StoredDomain:
     """The domain of that name, or a refusal that suggests the nearest."""
-    row = connection.execute(select(schema.domain).filter_by(name=name)).first()
+    row = connection.execute(select(schema.domain).filter_by(name=checked_name(name))).first()
     if row is None:
         raise unknown_domain(name, connection.scalars(select(schema.domain.c.name)))
     return StoredDomain(*row)
@@ -88,9 +88,15 @@ def store_distances(connection: Connection, domain_id: int, others: Mapping[int,
     insert_rows(connection, table, ((other, domain_id, far) for other, far in others.items()))
 
 
+def normal_name(name: str) -> str:
+    """Trimmed, and in the composed form, which macOS's file names are not in."""
+    return unicodedata.normalize("NFC", name.strip())
+
+
 def checked_name(name: str) -> str:
-    """A name for a domain, in the composed form, which macOS's file names are not in."""
-    name = unicodedata.normalize("NFC", name.strip())
+    name = normal_name(name)
     if not 0 < len(name) <= MAX_NAME_LENGTH or re.search("[\0\ud800-\udfff]", name):
-        raise LifelongError(f"a domain's name must be 1 to {MAX_NAME_LENGTH} characters of text")
+        raise LifelongError(
+            f"a domain's name must be 1 to {MAX_NAME_LENGTH} characters of valid UTF-8"
+        )
     return name

@@ -46,7 +46,7 @@ def engine_for(url: URL) -> Engine:
     if url.drivername == "sqlite":
         return _sqlite_engine(Path(str(url.database)))
     try:
-        return create_engine(url, poolclass=NullPool, hide_parameters=True)
+        return create_engine(url, client_encoding="utf8", poolclass=NullPool, hide_parameters=True)
     except ImportError:
         raise LifelongError("PostgreSQL needs an extra: pip install '.[postgres]'") from None
 

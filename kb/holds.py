@@ -54,6 +54,8 @@ def hold_file(database: Path, purpose: str, wait: float) -> Iterator[None]:
 def hold_server(engine: Engine, purpose: str, wait: float) -> Iterator[None]:
     with engine.connect().execution_options(isolation_level="AUTOCOMMIT") as session:
         session.execute(select(func.set_config("application_name", _introduction(purpose), False)))
+        # So that the server notices within minutes, not hours, if this machine has gone.
+        session.execute(select(func.set_config("tcp_keepalives_idle", "60", False)))
         acquire = select(func.pg_try_advisory_lock(_ADVISORY_KEY))
         _wait_for(
             lambda: bool(session.scalar(acquire)), lambda: session.scalar(_SERVER_HOLDER), wait

@@ -16,15 +16,23 @@ class Stamp(NamedTuple):
     modified_ns: int
 
 
-def seen_files(connection: Connection) -> dict[str, Stamp]:
-    rows = connection.execute(select(schema.source_file))
-    return {path: Stamp(size, modified_ns) for path, size, modified_ns in rows}
+class SeenFile(NamedTuple):
+    stamp: Stamp
+    named_by: str
+    """The name or the column that gave its domains. If that changes, the file is read again."""
+    domains: list[str]
 
 
-def mark_files(connection: Connection, read: Mapping[str, Stamp], gone: Iterable[str]) -> None:
+def seen_files(connection: Connection) -> dict[str, SeenFile]:
+    rows = connection.execute(select(schema.source_file)).all()
+    return {path: SeenFile(Stamp(size, time), *rest) for path, size, time, *rest in rows}
+
+
+def mark_files(connection: Connection, read: Mapping[str, SeenFile], gone: Iterable[str]) -> None:
     if paths := [{"known": path} for path in (*read, *gone)]:
         connection.execute(schema.source_file.delete().filter_by(path=bindparam("known")), paths)
-    insert_rows(connection, schema.source_file, ((path, *stamp) for path, stamp in read.items()))
+    rows = ((path, *file.stamp, file.named_by, file.domains) for path, file in read.items())
+    insert_rows(connection, schema.source_file, rows)
 
 
 def former_names(connection: Connection) -> dict[str, str]:

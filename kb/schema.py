@@ -324,6 +324,8 @@ source_file = _table(
     _key("path", Text),
     _needed("size", BigInteger),
     _needed("modified_ns", BigInteger),
+    _needed("named_by", Text),  # the name or the column that gave its domains
+    _needed("domains", JSON),
 )
 former_name = _table("former_name", _key("name", Text), _needed("domain", Text))
 forgotten_review = _table(

@@ -67,8 +67,10 @@ class Config:
         self, kind: type[Chosen], domain: str = "", stored: Mapping[str, Any] | None = None
     ) -> Chosen:
         """A settings dataclass, filled in for one domain."""
-        choices = {**(stored or {}), **self.shared, **self.domains.get(domain, {}), **self.given}
-        return from_data(kind, choices)
+        return from_data(kind, {**(stored or {}), **self.choices(domain)})
+
+    def choices(self, domain: str) -> dict[str, Any]:
+        return {**self.shared, **self.domains.get(domain, {}), **self.given}
 
 
 def from_data(kind: Callable[..., Chosen], data: Mapping[str, Any]) -> Chosen:

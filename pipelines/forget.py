@@ -5,7 +5,7 @@ from kb.domains import stored_domains
 from kb.upkeep import delete_domain
 from kb.vectors import store_vectors, vector_set
 from pipelines.describe import tidy_themes
-from pipelines.vectors import trained, training_text
+from pipelines.vectors import stored_training, trained
 
 
 def forget(kb: KnowledgeBase, domain: str) -> int:
@@ -19,7 +19,5 @@ def forget(kb: KnowledgeBase, domain: str) -> int:
         tidy_themes(connection)
         rest, vectors = stored_domains(connection), vector_set(connection)
         if vectors and not vectors.imported_from and len(rest) < len(before):
-            tokens = sum(each.tokens for each in rest.values())
-            new = trained(training_text(connection, rest, {}), tokens) if rest else None
-            store_vectors(connection, new)
+            store_vectors(connection, trained(stored_training(connection)) if rest else None)
     return count

@@ -22,6 +22,7 @@ _IGNORED = re.compile(
     rf"|^(thumbs\.db|desktop\.ini|__MACOSX|{re.escape(FILE_NAME)})$",
     re.IGNORECASE,
 )
+_BESIDE_A_BASE = r"(-wal|-shm|-journal|\.lock|\.before-upgrade-from-\w+)?"
 _STALLED_SECONDS = 15 * 60
 
 
@@ -39,26 +40,24 @@ class Arrival:
         return os.fsencode(self.path).decode(errors="backslashreplace")
 
     def changed(self) -> bool:
-        return _stamp(self.path) != self.stamp
+        return _stamp(Path(self.path)) != self.stamp
 
 
 def list_inbox(inbox: Path, pattern: str, kb: KnowledgeBase) -> list[Arrival]:
     """Every source in path order, which for dated names is date order. No file is opened."""
-    dated = re.compile(pattern)
+    dated, own = re.compile(pattern), re.compile(re.escape(kb.name) + _BESIDE_A_BASE)
 
     def sources(folder: str, domain: str | None) -> Iterator[Arrival]:
-        for entry in os.scandir(folder):
-            if _IGNORED.search(entry.name) or (kb.path and entry.path.startswith(kb.name)):
+        for entry in list(os.scandir(folder)):
+            if _IGNORED.search(entry.name) or own.fullmatch(entry.path):
                 continue
-            if entry.is_dir() and not readers.is_source(entry.path):
+            if _holds_sources(entry):
                 if domain is None or not entry.is_symlink():  # a link below could loop
                     yield from sources(entry.path, domain or entry.name)
-            elif entry.is_file() or entry.is_dir():
-                name = readers.domain_name(entry.path)
-                match = dated.search(name)
-                yield Arrival(
-                    entry.path, domain or (match and match[1]) or name, _stamp(entry.path)
-                )
+            elif entry.is_file() or entry.is_dir() or entry.is_symlink():
+                name = domain or readers.domain_name(entry.path)
+                match = None if domain else dated.search(name)
+                yield Arrival(entry.path, (match and match[1]) or name, _stamp(entry))
 
     try:
         return sorted(sources(str(inbox.resolve()), None), key=lambda arrival: arrival.path)
@@ -77,11 +76,16 @@ def unfinished(arrivals: Sequence[Arrival], settle: float) -> list[Arrival]:
     ]
 
 
-def _stamp(path: str) -> Stamp:
+def _holds_sources(entry: os.DirEntry[str]) -> bool:
+    """A folder that cannot be listed counts as one source, so that it fails alone."""
+    listable = entry.is_dir() and os.access(entry, os.R_OK | os.X_OK)
+    return listable and not readers.is_source(entry.path)
+
+
+def _stamp(path: os.DirEntry[str] | Path) -> Stamp:
     """A folder's is that of its files together. Zeros if it has just gone."""
     try:
-        parts = list(os.scandir(path)) if Path(path).is_dir() else [Path(path)]
-        stats = [part.stat() for part in parts]
+        stats = [part.stat() for part in os.scandir(path)] if path.is_dir() else [path.stat()]
     except OSError:
         return Stamp(0, 0)
     return Stamp(sum(s.st_size for s in stats), max((s.st_mtime_ns for s in stats), default=0))

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 from kb import journal, reviews
 from kb.database import KnowledgeBase
-from kb.domains import StoredDomain, checked_name, stored_domains
-from kb.inbox import former_names, mark_files, seen_files
+from kb.domains import StoredDomain, checked_name, normal_name, stored_domains
+from kb.inbox import SeenFile, former_names, mark_files, seen_files
 from lifelong.errors import LifelongError
 from pipelines import readers
 from pipelines.config import Config, JobOptions
@@ -34,16 +34,22 @@ class _Night:
     stored: dict[str, StoredDomain]
     former_names: dict[str, str]
     intakes: dict[str, Intake] = field(default_factory=dict)
-    read: list[Arrival] = field(default_factory=list)
+    read: dict[str, SeenFile] = field(default_factory=dict)
     gone: list[str] = field(default_factory=list)
     bad_files: list[Outcome] = field(default_factory=list)
 
     def current(self, name: str) -> str:
-        name = checked_name(name)
+        if name in self.stored:
+            return name
+        name = normal_name(name)
         return name if name in self.stored else self.former_names.get(name, name)
 
+    def named_by(self, arrival: Arrival) -> str:
+        column = self.config.choices(self.current(arrival.domain)).get("domain_column")
+        return f"column/{column}" if column else arrival.domain
+
     def intake(self, name: str) -> Intake:
-        name = self.current(name)
+        name = checked_name(self.current(name))
         if name not in self.intakes:
             self.intakes[name] = Intake.of(name, self.stored.get(name), self.config)
         return self.intakes[name]
@@ -95,7 +101,13 @@ def _survey(connection: "Connection", job: Job, inbox: Path, config: Config) -> 
     present, folder = {arrival.key for arrival in arrivals}, f"{inbox.resolve()}{os.sep}"
     night.gone = [path for path in seen if path.startswith(folder) and path not in present]
 
-    fresh = [arrival for arrival in arrivals if seen.get(arrival.key) != arrival.stamp]
+    fresh, quiet = [], set()
+    for arrival in arrivals:
+        known = seen.get(arrival.key)
+        if known and (known.stamp, known.named_by) == (arrival.stamp, night.named_by(arrival)):
+            quiet.update(known.domains)
+        else:
+            fresh.append(arrival)
     moving = set(unfinished(fresh, job.options.settle))
     for done, arrival in enumerate(fresh):
         job.progress("Reading", done / len(fresh))
@@ -103,7 +115,6 @@ def _survey(connection: "Connection", job: Job, inbox: Path, config: Config) -> 
             log.info("%s is still being written; it is left for the next run", arrival.key)
 
     # Settings may have changed for the rest, and a waiting category may now be learnable.
-    quiet = {arrival.domain for arrival in arrivals if seen.get(arrival.key) == arrival.stamp}
     for name in quiet | config.domains.keys():
         if night.current(name) in night.stored:
             night.intake(name)
@@ -117,6 +128,8 @@ def _survey(connection: "Connection", job: Job, inbox: Path, config: Config) -> 
 def _take(connection: "Connection", night: _Night, arrival: Arrival) -> bool:
     """Read one source into its domains. False if it changed meanwhile, and was left."""
 
+    fed = []
+
     def read() -> list[readers.Export]:
         options = night.config.chosen(readers.ReadOptions, night.current(arrival.domain))
         exports = readers.read_source(arrival.path, options)
@@ -127,13 +140,14 @@ def _take(connection: "Connection", night: _Night, arrival: Arrival) -> bool:
         return [replace(export, domain=arrival.domain) for export in exports]
 
     def intake_for(name: str) -> Intake:
+        fed.append(name)
         intake = night.intake(name)
         intake.recall(connection, skip_forgotten=True)
         return intake
 
     error = take_source(connection, arrival.key, read, intake_for)
     if error is None:
-        night.read.append(arrival)
+        night.read[arrival.key] = SeenFile(arrival.stamp, night.named_by(arrival), fed)
     elif arrival.changed():
         return False
     else:
@@ -180,5 +194,5 @@ def _record(job: Job, night: _Night, outcomes: Sequence[Outcome]) -> None:
                 unstored.update(intake.sources)
             else:
                 reviews.set_waiting(connection, intake.name, intake.added.values())
-        read = {each.key: each.stamp for each in night.read if each.key not in unstored}
+        read = {path: file for path, file in night.read.items() if path not in unstored}
         mark_files(connection, read, night.gone)

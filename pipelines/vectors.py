@@ -1,7 +1,7 @@
 """When word vectors are trained, and on what."""
 
 from collections.abc import Mapping
-from importlib import import_module
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -23,13 +23,19 @@ GROWTH = 2
 """Training again only when the text has doubled keeps the total cost linear."""
 
 
+@dataclass(frozen=True, eq=False)
+class Training:
+    corpora: list[Corpus]
+    tokens: int
+    """Their size before pruning, against which later growth is measured."""
+
+
 def refresh_vectors(kb: KnowledgeBase) -> int:
     """Train word vectors on all stored text, replacing any others. Returns the number of words."""
     with kb.hold("kb vectors"):
         with kb.read() as connection:
-            domains = stored_domains(connection)
-            corpora = training_text(connection, domains, {})
-        new = trained(corpora, sum(domain.tokens for domain in domains.values()))
+            training = stored_training(connection)
+        new = trained(training)
         if not new.vectors.words:
             raise LifelongError(f"{kb.name}: no text is stored to train vectors on")
         with kb.write() as connection:
@@ -43,7 +49,7 @@ def import_vectors(kb: KnowledgeBase, path: str | Path) -> int:
 
     with kb.hold("kb vectors"):
         with kb.read(missing_ok=True) as connection:
-            corpora = training_text(connection, stored_domains(connection), {})
+            corpora = stored_training(connection).corpora
         vectors = read_vectors(Path(path), {w for corpus in corpora for w in corpus.vocabulary})
         new = NewVectors(vectors, *nearest_neighbours(vectors.matrix), 0, Path(path).name)
         with kb.write(create=True) as connection:
@@ -69,11 +75,12 @@ def training_text(
     return [corpora[name] for name in sorted(corpora)]
 
 
-def trained(corpora: list[Corpus], tokens: int) -> NewVectors:
-    vectors = train_vectors(corpora)
-    return NewVectors(vectors, *nearest_neighbours(vectors.matrix), tokens)
+def stored_training(connection: "Connection") -> Training:
+    domains = stored_domains(connection)
+    tokens = sum(domain.tokens for domain in domains.values())
+    return Training(training_text(connection, domains, {}), tokens)
 
 
-def load_trainer() -> None:
-    """Import gensim now: two threads that import SciPy at once can see it half made."""
-    import_module("gensim.models")
+def trained(training: Training) -> NewVectors:
+    vectors = train_vectors(training.corpora)
+    return NewVectors(vectors, *nearest_neighbours(vectors.matrix), training.tokens)

@@ -47,6 +47,8 @@ def upgrade() -> None:
         sa.Column("path", sa.Text(), autoincrement=False, nullable=False),
         sa.Column("size", sa.BigInteger(), nullable=False),
         sa.Column("modified_ns", sa.BigInteger(), nullable=False),
+        sa.Column("named_by", sa.Text(), nullable=False),
+        sa.Column("domains", sa.JSON(), nullable=False),
         sa.PrimaryKeyConstraint("path", name=op.f("pk_source_file")),
     )
     op.create_table(

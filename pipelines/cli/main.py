@@ -25,8 +25,8 @@ class Program(CommandFolder):
         log.addHandler(handler)
         try:
             return super().invoke(ctx)
-        except LifelongError as error:
-            note(f"Error: {error}")
+        except (LifelongError, MemoryError) as error:
+            note(f"Error: {str(error) or 'out of memory'}")
             ctx.exit(1)
         finally:
             log.removeHandler(handler)

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from kb import reviews as stored_reviews
@@ -127,7 +128,7 @@ def take_source(
                 log.info("%s: %s", export.domain, line)
             intake_for(export.domain).take(connection, source, export)
     except LifelongError as error:
-        return str(error)
+        return str(error) if Path(source).name in str(error) else f"{source}: {error}"
     except Exception as error:
         return f"{source}: cannot be read: {type(error).__name__}: {error}"
     return None

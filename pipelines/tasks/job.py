@@ -41,6 +41,7 @@ class Job:
         queue = sorted(intakes, key=lambda intake: intake.name)
         if not queue:
             return []
+        from pipelines.tasks.snapshot import take_snapshot
         from pipelines.tasks.storing import store_wave
         from pipelines.tasks.wave import learn_wave
         from pipelines.tasks.workers import open_workers
@@ -51,7 +52,8 @@ class Job:
         with open_workers(self.options) as workers:
             while members := members + list(islice(ready, WAVE_SIZE - len(members))):
                 with self.kb.read(missing_ok=True) as connection:
-                    wave = learn_wave(connection, members, workers, self.progress)
+                    snapshot = take_snapshot(connection, members)
+                wave = learn_wave(snapshot, workers, self.progress)
                 if wave.refused:  # the others may have learned from its draft, so they start again
                     refused = [m.intake for m in members if m.name in wave.refused]
                     outcomes += [_refusal(each, wave.refused[each.name]) for each in refused]

@@ -18,7 +18,8 @@ from lifelong.text.tokenise import segmenter_versions
 from pipelines.describe import describe_wave, shifts
 from pipelines.tasks.outcomes import Outcome, Status
 from pipelines.tasks.pending import Pending
-from pipelines.tasks.wave import Finished, Lesson, Wave
+from pipelines.tasks.snapshot import Lesson
+from pipelines.tasks.wave import Finished, Wave
 
 if TYPE_CHECKING:
     from sqlalchemy import Connection

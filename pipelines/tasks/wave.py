@@ -1,41 +1,23 @@
-"""Learning one wave of domains from one snapshot. Nothing here writes."""
+"""Learning one wave of domains from its snapshot. Nothing here touches the database."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from importlib import import_module
+from typing import Any
 
-from lifelong.learners.learn import draft, learn
-from lifelong.learners.priors import choose_priors, uses_vectors
-
-from kb.domains import StoredDomain, signatures, stored_domains
-from kb.learned import curated_links
-from kb.models import load_corpus, load_topics, topic_ids
-from kb.vectors import NewVectors, load_vectors, vector_set
+from kb.vectors import NewVectors
 from lifelong.corpus import Corpus
 from lifelong.errors import LifelongError
-from lifelong.knowledge.nearness import distances
 from lifelong.knowledge.records import Knowledge, PriorDomain, WordVectors
+from lifelong.learners.learn import draft, learn
+from lifelong.learners.priors import uses_vectors
 from lifelong.learners.task import Result, Task
-from lifelong.topics import Topics
-from pipelines import vectors as word_vectors
 from pipelines.tasks.outcomes import OnProgress
 from pipelines.tasks.pending import Pending
+from pipelines.tasks.snapshot import Lesson, Seat, Snapshot
 from pipelines.tasks.workers import Call, Workers
-
-if TYPE_CHECKING:
-    from sqlalchemy import Connection
-
-
-@dataclass(frozen=True, eq=False)
-class Lesson:
-    """What a domain has to teach."""
-
-    corpus: Corpus
-    topics: Topics
-    reviews: int
-    topic_ids: Sequence[int] | None
-    """None for the draft of a domain that is new in this wave."""
+from pipelines.vectors import Training, trained
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,113 +30,62 @@ class Finished:
 
 @dataclass
 class Wave:
-    finished: list[Finished] = field(default_factory=list)
-    lessons: dict[str, Lesson] = field(default_factory=dict)
+    lessons: dict[str, Lesson]
     vectors: NewVectors | None = None
+    finished: list[Finished] = field(default_factory=list)
     refused: dict[str, LifelongError] = field(default_factory=dict)
+    """If there are any, the wave is not to be stored, but learned again without them."""
 
 
-def learn_wave(
-    connection: "Connection", members: Sequence[Pending], workers: Workers, progress: OnProgress
-) -> Wave:
-    """Learn each member from its nearest domains, stored or in this wave.
-
-    If a member is refused, the wave is returned with `refused` set, to be learned without it.
-    """
-    stored = stored_domains(connection)
-    new = {member.name: member for member in members if member.name not in stored}
-    candidates = signatures(connection) | {name: member.signature for name, member in new.items()}
-    priors = {member.name: _nearest(member, candidates) for member in members}
-    teachers = {name for chosen in priors.values() for name in chosen}
-
-    wave = Wave()
-    for name in sorted(teachers - new.keys()):
-        wave.lessons[name] = _stored_lesson(connection, stored[name])
-    drafted = [member for name, member in new.items() if name in teachers]
-    calls: list[Call[Any]] = [
-        Call(draft, (member.corpus, member.intake.settings), len(member.corpus.words))
-        for member in drafted
-    ]
-    training = _vector_training(connection, stored, members)
-    step = "Training word vectors" if training else "Drafting topics"
-    done = workers([*calls, *training], partial(progress, step))
-    if training:
-        wave.vectors = _sound(done.pop().value)
-    for member, topics in zip(drafted, (each.value for each in done), strict=True):
-        if isinstance(topics, LifelongError):
-            wave.refused[member.name] = topics
-        else:
-            reviews = len(member.intake.added)
-            wave.lessons[member.name] = Lesson(member.corpus, topics, reviews, None)
+def learn_wave(snapshot: Snapshot, workers: Workers, progress: OnProgress) -> Wave:
+    wave = _groundwork(snapshot, workers, progress)
     if wave.refused:
         return wave
-
-    vectors = wave.vectors.vectors if wave.vectors else _stored_vectors(connection, members)
-    tasks = [_task(connection, m, priors[m.name], wave.lessons, vectors) for m in members]
+    vectors = wave.vectors.vectors if wave.vectors else snapshot.vectors
+    assert not isinstance(vectors, Training)
+    tasks = [_task(seat, wave.lessons, vectors) for seat in snapshot.seats]
     calls = [Call(learn, (task,), len(task.corpus.words), reports=True) for task in tasks]
-    done = workers(calls, partial(progress, "Learning topics"))
-    for member, task, each in zip(members, tasks, done, strict=True):
-        if isinstance(each.value, LifelongError):
-            wave.refused[member.name] = each.value
+    results = workers(calls, partial(progress, "Learning topics"))
+    for seat, task, done in zip(snapshot.seats, tasks, results, strict=True):
+        if isinstance(done.value, LifelongError):
+            wave.refused[seat.pending.name] = done.value
         else:
-            wave.finished.append(Finished(member, task, each.value, each.seconds))
+            wave.finished.append(Finished(seat.pending, task, done.value, done.seconds))
     return wave
 
 
-def _nearest(member: Pending, candidates: Mapping[str, bytes]) -> dict[str, float]:
-    far = distances(member.signature, candidates)
-    del far[member.name]
-    return {name: far[name] for name in choose_priors(member.intake.settings, far)}
+def _groundwork(snapshot: Snapshot, workers: Workers, progress: OnProgress) -> Wave:
+    """Draft the new domains that are another's prior and, beside them, train any vectors due."""
+    wave = Wave(dict(snapshot.lessons))
+    wanted = {name for seat in snapshot.seats for name in seat.priors} - wave.lessons.keys()
+    drafted = [seat.pending for seat in snapshot.seats if seat.pending.name in wanted]
+    calls: list[Call[Any]] = [
+        Call(draft, (each.corpus, each.intake.settings), len(each.corpus.words)) for each in drafted
+    ]
+    if isinstance(snapshot.vectors, Training):
+        import_module("gensim.models")  # two threads that import SciPy at once can see half of it
+        calls.append(Call(trained, (snapshot.vectors,), snapshot.vectors.tokens))
+        results = workers(calls, partial(progress, "Training word vectors"))
+        wave.vectors = results.pop().sound()
+    else:
+        results = workers(calls, partial(progress, "Drafting topics"))
+    for each, done in zip(drafted, results, strict=True):
+        if isinstance(done.value, LifelongError):
+            wave.refused[each.name] = done.value
+        else:
+            wave.lessons[each.name] = Lesson(each.corpus, done.value, len(each.intake.added), None)
+    return wave
 
 
-def _stored_lesson(connection: "Connection", domain: StoredDomain) -> Lesson:
-    topics = load_topics(connection, domain.id)
-    corpus = load_corpus(connection, domain.id).onto(topics.vocabulary)
-    return Lesson(corpus, topics, domain.reviews, topic_ids(connection, domain.id))
-
-
-def _vector_training(
-    connection: "Connection", stored: Mapping[str, StoredDomain], members: Sequence[Pending]
-) -> list[Call[NewVectors]]:
-    """The call that trains vectors, if they are wanted and due with this wave's text added."""
-    tokens = {name: domain.tokens for name, domain in stored.items()}
-    tokens |= {member.name: len(member.whole.words) for member in members}
-    wanted = any(uses_vectors(member.intake.settings) for member in members)
-    if not (wanted and word_vectors.due(vector_set(connection), tokens)):
-        return []
-    word_vectors.load_trainer()
-    fresh = {member.name: member.corpus for member in members}
-    corpora, total = word_vectors.training_text(connection, stored, fresh), sum(tokens.values())
-    return [Call(word_vectors.trained, (corpora, total), total)]
-
-
-def _sound(value: NewVectors | LifelongError) -> NewVectors:
-    if isinstance(value, LifelongError):
-        raise value
-    return value
-
-
-def _stored_vectors(connection: "Connection", members: Sequence[Pending]) -> WordVectors | None:
-    wanting = [member for member in members if uses_vectors(member.intake.settings)]
-    return load_vectors(connection, sorted({w for m in wanting for w in m.corpus.vocabulary}))
-
-
-def _task(
-    connection: "Connection",
-    member: Pending,
-    chosen: Mapping[str, float],
-    lessons: Mapping[str, Lesson],
-    vectors: WordVectors | None,
-) -> Task:
-    stored, settings = member.intake.stored, member.intake.settings
+def _task(seat: Seat, lessons: Mapping[str, Lesson], vectors: WordVectors | None) -> Task:
+    corpus, settings = seat.pending.corpus, seat.pending.intake.settings
     priors = tuple(
         PriorDomain(name, distance, lessons[name].corpus, lessons[name].topics)
-        for name, distance in chosen.items()
+        for name, distance in seat.priors.items()
     )
-    own = _own_vectors(vectors, member.corpus) if vectors and uses_vectors(settings) else None
-    knowledge = Knowledge(priors, own, curated_links(connection, stored.id if stored else None))
-    previous = load_topics(connection, stored.id) if stored else None
-    return Task(member.corpus, settings, knowledge, previous, member.known_documents)
+    own = _own_vectors(vectors, corpus) if vectors and uses_vectors(settings) else None
+    knowledge = Knowledge(priors, own, seat.curated)
+    return Task(corpus, settings, knowledge, seat.previous, seat.pending.known_documents)
 
 
 def _own_vectors(vectors: WordVectors, corpus: Corpus) -> WordVectors:

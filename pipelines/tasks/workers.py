@@ -34,6 +34,11 @@ class Done(Generic[Value]):
     value: Value | LifelongError
     seconds: float
 
+    def sound(self) -> Value:
+        if isinstance(self.value, LifelongError):
+            raise self.value
+        return self.value
+
 
 Workers: TypeAlias = Callable[[Sequence[Call[Any]], Progress], list[Done[Any]]]
 """Runs calls, and answers in their order."""

@@ -186,6 +186,21 @@ def test_one_export_can_feed_several_domains(kb, inbox):
     (inbox / "all.csv").write_text("id,text,kind\n" + "".join(lines))
     run(kb, inbox, domain_column="kind", settle=0)
     assert sizes(kb) == {"a": 60, "b": 60}
+    assert statuses(run(kb, inbox, domain_column="kind")) == [(n, "unchanged") for n in "ab"]
+
+
+def test_a_new_pattern_reads_the_files_that_it_names_differently(kb, inbox):
+    save_domains(inbox, ["day1-phone", "day2-phone", "tv"])
+    run(kb, inbox)
+    outcomes = run(kb, inbox, pattern=r"^day\d-(.+)")
+    assert [(each.domain, each.rows) for each in outcomes] == [("phone", 120), ("tv", 0)]
+
+
+def test_a_broken_link_fails_alone_and_a_pipe_is_never_opened(kb, inbox):
+    save_domains(inbox, "a")
+    (inbox / "b.csv").symlink_to("nowhere")
+    os.mkfifo(inbox / "c.csv")
+    assert statuses(run(kb, inbox)) == [("a", "new"), ("b", "failed")]
 
 
 def test_a_grown_domain_keeps_its_topics_and_a_new_subject_gets_a_new_id(cli, any_kb, inbox):
