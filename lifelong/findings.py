@@ -1,13 +1,18 @@
 """What a group of reviews shows, and whether it is more than chance. Standard library only."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from math import erfc, sqrt
+from math import erfc, inf, sqrt
+from typing import TypeVar
+
+from lifelong.errors import LifelongError
 
 MIN_REVIEWS = 20
 """A figure that rests on fewer reviews is shown with its count, but never ranked."""
 RECENT_DAYS = 90
 """A trend compares a domain's last 90 days of reviews with all its earlier ones."""
 FALSE_ALARM_RATE = 0.01
+RANKINGS = ("share", "cost", "rating", "growth")
 
 
 @dataclass(frozen=True)
@@ -53,8 +58,10 @@ class Figures:
 class Finding:
     """How the reviews that mention a subject stand against their whole domain."""
 
+    share: float
+    """The subject's share of the domain's words."""
     reviews: int
-    """Reviews that mention the subject."""
+    """Reviews that mention it."""
     rated: int
     """Those of them that have a rating."""
     rating: float | None
@@ -79,8 +86,16 @@ class Finding:
     trend: str | None
     """`rising` or `falling` where the growth is too large to be chance, else `steady`."""
 
+    def standing(self, by: str) -> float | None:
+        """What it is ranked on, highest first; None where that rests on too few reviews."""
+        if by == "share":
+            return self.share if self.reviews >= MIN_REVIEWS else None
+        if by == "rating":
+            return -(self.rating or 0.0) if self.rated >= MIN_REVIEWS else None
+        return self.stars_cost if by == "cost" else self.growth
 
-def finding(part: Figures, whole: Figures, tests: int) -> Finding:
+
+def finding(share: float, part: Figures, whole: Figures, tests: int) -> Finding:
     """Judge one of the `tests` subjects of a domain."""
     others = whole.ratings.without(part.ratings)
     cost = verdict = growth = trend = None
@@ -96,6 +111,7 @@ def finding(part: Figures, whole: Figures, tests: int) -> Finding:
         ):
             trend = "rising" if growth > 0 else "falling"
     return Finding(
+        share=share,
         reviews=part.reviews,
         rated=part.rated,
         rating=part.rating,
@@ -109,6 +125,26 @@ def finding(part: Figures, whole: Figures, tests: int) -> Finding:
         growth=growth,
         trend=trend,
     )
+
+
+Subject = TypeVar("Subject", bound=Finding)
+
+
+def ranked(subjects: Iterable[Subject], by: str) -> list[Subject]:
+    """Largest, dearest, worst-rated or fastest-growing first; those with too few reviews last."""
+    if by not in RANKINGS:
+        raise LifelongError(f"cannot rank by {by!r}; choose {', '.join(RANKINGS)}")
+
+    def place(subject: Subject) -> tuple[float, float]:
+        standing = subject.standing(by)
+        return inf if standing is None else -standing, -subject.share
+
+    return sorted(subjects, key=place)
+
+
+def leader(subjects: Iterable[Subject], by: str) -> Subject | None:
+    """The first in rank, if any has enough reviews to be ranked."""
+    return next((each for each in ranked(subjects, by) if each.standing(by) is not None), None)
 
 
 def share_shift(hits_before: int, of_before: int, hits_after: int, of_after: int) -> float:

@@ -1,0 +1,75 @@
+"""Storing themes, and reading the words that decide which theme a topic is in."""
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
+
+from sqlalchemy import Connection, select
+
+from kb import schema
+from kb.rows import insert_rows
+from lifelong.themes import FOUNDERS, PROFILE_WORDS, Profile
+
+_topic, _word, _theme_word = schema.topic.c, schema.topic_word.c, schema.theme_word.c
+
+
+def themes_of_topics(connection: Connection, domain_id: int) -> dict[int, int | None]:
+    """Topic id -> its theme, for retired topics too."""
+    query = select(_topic.id, _topic.theme_id).filter_by(domain_id=domain_id)
+    return dict(connection.execute(query).all())
+
+
+def theme_ids(connection: Connection) -> list[int]:
+    return list(connection.scalars(select(schema.theme.c.id)))
+
+
+def themes_holding(connection: Connection, words: Collection[str]) -> dict[int, Profile]:
+    """The part of each theme's profile that lies in these words."""
+    query = select(_theme_word.theme_id, _theme_word.word, _theme_word.weight)
+    return _grouped(connection.execute(query.where(_theme_word.word.in_(words))))
+
+
+def founders(connection: Connection, theme_id: int) -> list[Profile]:
+    """The top words of the theme's oldest current topics, with their weights in those topics."""
+    oldest = (
+        select(_topic.domain_id, _topic.id)
+        .where(_topic.theme_id == theme_id, _topic.model_row.is_not(None))
+        .order_by(_topic.domain_id, _topic.id)
+        .limit(FOUNDERS)
+        .subquery()
+    )
+    query = (
+        select(_word.domain_id, _word.topic_id, _word.word, _word.weight)
+        .join(oldest, (oldest.c.domain_id == _word.domain_id) & (oldest.c.id == _word.topic_id))
+        .where(_word.rank <= PROFILE_WORDS)
+    )
+    rows = connection.execute(query).all()
+    topics = _grouped(((domain, topic), word, weight) for domain, topic, word, weight in rows)
+    return [topics[key] for key in sorted(topics)]
+
+
+def place_topic(connection: Connection, domain_id: int, topic_id: int, theme_id: int | None) -> int:
+    """Put a topic in a theme, or with None in a new one. Returns the theme's id."""
+    if theme_id is None:
+        created = schema.theme.insert().values(label="").returning(schema.theme.c.id)
+        theme_id = connection.execute(created).scalar_one()
+    move = schema.topic.update().filter_by(domain_id=domain_id, id=topic_id)
+    connection.execute(move.values(theme_id=theme_id))
+    return theme_id
+
+
+def store_theme(connection: Connection, theme_id: int, label: str, profile: Profile) -> None:
+    connection.execute(schema.theme.update().filter_by(id=theme_id).values(label=label))
+    connection.execute(schema.theme_word.delete().filter_by(theme_id=theme_id))
+    rows = ((theme_id, rank, *entry) for rank, entry in enumerate(profile.items(), 1))
+    insert_rows(connection, schema.theme_word, rows)
+
+
+def delete_theme(connection: Connection, theme_id: int) -> None:
+    connection.execute(schema.theme.delete().filter_by(id=theme_id))
+
+
+def _grouped(rows: Iterable[Sequence[Any]]) -> dict[Any, Profile]:
+    groups: dict[Any, Profile] = {}
+    for key, word, weight in rows:
+        groups.setdefault(key, {})[word] = weight
+    return groups

@@ -1,0 +1,73 @@
+"""Tagging unseen reviews with a domain's topics."""
+
+import logging
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from kb.database import KnowledgeBase
+from kb.domains import find_domain
+from kb.models import load_topics, topic_ids
+from kb.queries.topics import read_topics
+from lifelong.learners.inference import infer, review_topics
+from lifelong.text.settings import TextSettings
+from lifelong.text.tokenise import settled, tokenise
+from pipelines import readers
+
+log = logging.getLogger("lifelong")
+
+
+@dataclass(frozen=True)
+class Assignment:
+    row: int
+    """The record's position in its source, from 0."""
+    topic: int | None
+    """The id of its heaviest topic; None where the domain knows none of its words."""
+    weight: float | None
+    """That topic's share of the review."""
+    label: str | None
+    id: str | None
+    """The id that the source gave the review."""
+    text: str
+
+
+def assign(
+    kb: KnowledgeBase,
+    domain: str,
+    source: str | os.PathLike[str] | Iterable[str] | Any,
+    **options: Any,
+) -> list[Assignment]:
+    """One assignment for each record of a path, a list of texts or a DataFrame, in order.
+
+    Nothing is stored, and a review's answer does not depend on the others. `options` say how to
+    read the source, such as `text_column="body"`.
+    """
+    with kb.read() as connection:
+        stored = find_domain(connection, domain)
+        topics, ids = load_topics(connection, stored.id), topic_ids(connection, stored.id)
+        labels = {topic.id: topic.label for topic in read_topics(connection, stored.id)}
+    export = _read(source, replace(readers.ReadOptions(**options), domain_column=None))
+    for line in export.notes:
+        log.info("%s", line)
+    texts = [review.text for review in export.reviews]
+    if not texts:
+        return []
+    settings = replace(TextSettings(**stored.text_settings), tokenised=export.tokenised)
+    corpus = tokenise(texts, settled(settings, texts)).onto(topics.vocabulary)
+    weights = review_topics(corpus, infer(topics, corpus), len(texts))
+    best = zip(weights.argmax(axis=1).tolist(), weights.max(axis=1).tolist(), strict=True)
+    return [
+        Assignment(review.row, ids[row], round(weight, 6), labels[ids[row]], review.id, review.text)
+        if weight
+        else Assignment(review.row, None, None, None, review.id, review.text)
+        for review, (row, weight) in zip(export.reviews, best, strict=True)
+    ]
+
+
+def _read(source: Any, options: readers.ReadOptions) -> readers.Export:
+    if isinstance(source, str | os.PathLike):
+        return readers.read_source(os.fspath(source), options)[0]
+    if hasattr(source, "columns"):
+        return readers.read_frame(source, "", options)[0]
+    return readers.read_texts(source, "")

@@ -1,0 +1,33 @@
+"""Writing the files that users ask for."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+from zlib import crc32
+
+from lifelong.errors import LifelongError
+
+# What some file system refuses or reads as a path, and the sign that escapes it.
+_UNSAFE = re.compile(r'[\x00-\x1f\x7f-\x9f/\\:*?"<>|%\u202a-\u202e\u2066-\u2069]|^[.~]|[. ]$')
+_MAX_BYTES = 200
+
+
+def file_name(name: str) -> str:
+    """A name as one harmless part of a path. Different names stay different."""
+    safe = _UNSAFE.sub(lambda sign: "".join(f"%{byte:02X}" for byte in sign[0].encode()), name)
+    if len(encoded := safe.encode()) <= _MAX_BYTES:
+        return safe
+    return f"{encoded[:_MAX_BYTES].decode(errors='ignore')}%{crc32(encoded):08X}"
+
+
+@contextmanager
+def writing(path: Path, encoding: str = "utf-8") -> Iterator[TextIO]:
+    """Open a text file, making its folder. A fault of the disk becomes one line."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("w", encoding=encoding, newline="") as stream:
+            yield stream
+    except OSError as error:
+        raise LifelongError(f"cannot write {error.filename or path}: {error.strerror}") from None
