@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from lifelong.errors import LifelongError
 
+_ROLES = ("text", "id", "rating", "date", "product", "domain")
 DATE_ORDERS = ("dmy", "mdy", "ymd")
 
 
@@ -31,3 +32,9 @@ class ReadOptions:
                 "".encode(codecs.lookup(self.encoding).name)
             except (LookupError, ValueError):
                 raise LifelongError(f"no encoding is named {self.encoding!r}") from None
+
+    @property
+    def columns(self) -> dict[str, str]:
+        """Role -> column, for those that were given."""
+        given = {role: getattr(self, f"{role}_column") for role in _ROLES}
+        return {role: str(column) for role, column in given.items() if column is not None}

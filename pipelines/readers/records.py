@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 class Review(NamedTuple):
     key: bytes
-    """16 bytes, equal for two records exactly when they are the same review."""
+    """16 bytes, equal for an export's records when they are the same review. See `keys`."""
     row: int
     """The record's position in its source, from 0, not counting headers and blank rows."""
     text: str
@@ -29,7 +29,7 @@ class Export:
     reviews: list[Review]
     """Every record in order, with those that repeat a key and those whose text is empty."""
     columns: Mapping[str, str]
-    """Role (text, id, rating, date, product) -> the column that was taken."""
+    """Role (text, follow_up, id, rating, date, product, domain) -> the column that was taken."""
     tokenised: bool = False
     """Whether each text is one document of space-separated words, to be taken as it is."""
     notes: tuple[str, ...] = ()
