@@ -1,0 +1,78 @@
+"""The schedule that the papers' learners share: stages of sweeps over one chain."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from lifelong.arrays import Ints
+from lifelong.learners.task import Progress, Task
+from lifelong.sampling.chain import Chain
+from lifelong.topics import Topics
+
+DOC_PRIOR, WORD_PRIOR = 1.0, 0.1
+STAGE_SWEEPS = 2000
+STRETCHES, BURN_IN = 100, 10
+"""A stage is cut into stretches, of 20 sweeps by default, and the first few are burn-in."""
+_TOKENS_TO_AVERAGE = 300
+"""Smaller topics trade places within a stage, so their estimate is the last state alone."""
+
+
+class Stages:
+    """Unless the chain continues from `start`, it begins with a stage of plain LDA.
+
+    The caller then runs `later` stages. All share the task's sweeps equally.
+    """
+
+    def __init__(
+        self,
+        task: Task,
+        topics: int,
+        random: np.random.Generator,
+        progress: Progress,
+        start: Ints | None,
+        later: int,
+    ) -> None:
+        self.chain = Chain(task.corpus, topics, DOC_PRIOR, WORD_PRIOR, random, start)
+        self._task, self._progress, self._done = task, progress, 0
+        self._balls, self._sizes = np.zeros(self.chain.word_topic.shape), np.ones(topics)
+        plain = start is None or later == 0
+        self.sweeps = task.settings.sweeps or STAGE_SWEEPS * (plain + later)
+        self._lengths = _cut(self.sweeps, plain + later)
+        if plain:
+            for sweeps, _ in self.next_stage():
+                self.run(sweeps)
+
+    def next_stage(self) -> Iterator[tuple[int, bool]]:
+        """Yield each stretch's sweeps, for the caller to run, and whether burn-in is over."""
+        stretches = _cut(self._lengths.pop(0), STRETCHES)
+        averaged = len(self._task.corpus.words) >= _TOKENS_TO_AVERAGE * self.chain.topics
+        first_sample = BURN_IN if averaged else STRETCHES - 1
+        for number, sweeps in enumerate(stretches):
+            if not sweeps:
+                continue
+            yield sweeps, number >= BURN_IN
+            if number >= first_sample and not self._lengths:
+                self._balls += self.chain.urn()
+                self._sizes += self.chain.word_topic.sum(axis=0)
+
+    def run(self, sweeps: int) -> None:
+        self.chain.run(sweeps, self._report)
+
+    def topics(self) -> Topics:
+        """The estimate of the last stage. Promoted balls shape the words but not the shares."""
+        assignments = self.chain.assignments().astype(np.min_scalar_type(self.chain.topics - 1))
+        topic_word = np.ascontiguousarray((self._balls / self._balls.sum(axis=0)).T, np.float32)
+        shares = (self._sizes / self._sizes.sum()).astype(np.float32)
+        return Topics(
+            self._task.corpus.vocabulary, topic_word, shares, {"assignments": assignments}
+        )
+
+    def _report(self, sweeps: int) -> None:
+        self._done += sweeps
+        self._progress(self._done / self.sweeps)
+
+
+def _cut(total: int, parts: int) -> list[int]:
+    """Nearly equal parts. The last is never empty."""
+    return [b - a for a, b in pairwise(total * part // parts for part in range(parts + 1))]
