@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from shutil import disk_usage
 from threading import local
 
 from sqlalchemy import Connection, column, create_engine, inspect, select, table
@@ -15,6 +16,7 @@ from lifelong.errors import LifelongError
 
 DEFAULT_LOCATION = "lifelong.db"
 DEFAULT_WAIT = 3600.0
+_LITTLE_ROOM = 1 << 16
 
 
 class KnowledgeBase:
@@ -139,6 +141,8 @@ class KnowledgeBase:
         except (DBAPIError, sqlite3.Error) as error:
             cause = error.orig if isinstance(error, DBAPIError) else error
             line = str(cause).partition("\n")[0]
+            if self.path and "I/O" in line and disk_usage(self.path.parent).free < _LITTLE_ROOM:
+                line = "the disk is full"  # which SQLite does not say when its WAL index won't fit
             raise LifelongError(f"{self.name}: {line}") from None
         except BrokenPipeError:
             raise

@@ -94,8 +94,9 @@ def normal_name(name: str) -> str:
 
 
 def checked_name(name: str) -> str:
+    """Refuses the marks of undecodable bytes, under which two names could become one."""
     name = normal_name(name)
-    if not 0 < len(name) <= MAX_NAME_LENGTH or re.search("[\0\ud800-\udfff]", name):
+    if not 0 < len(name) <= MAX_NAME_LENGTH or re.search("[\0\ud800-\udfff\ufffd]", name):
         raise LifelongError(
             f"a domain's name must be 1 to {MAX_NAME_LENGTH} characters of valid UTF-8"
         )

@@ -117,6 +117,7 @@ def _fields(kind: Any) -> dict[str, Any]:
 def _check(choices: Mapping[str, Any], kinds: tuple[type, ...], where: str) -> None:
     """A misplaced value is never repeated in the message, since it may hold a password."""
     hints = {name: hint for kind in kinds for name, hint in _fields(kind).items()}
+    del hints["tokenised"]  # a fact about the source, not a choice
     for key, value in choices.items():
         if key not in hints:
             near = get_close_matches(key, [*hints, "domains"], 1)

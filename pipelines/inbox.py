@@ -16,9 +16,10 @@ from lifelong.errors import LifelongError
 from pipelines import readers
 from pipelines.config import FILE_NAME
 
-# Hidden files, Excel's locks, backups, downloads under way, and what Windows and macOS leave.
+# Hidden files, Excel's locks, backups, downloads under way, and what Windows and macOS leave; and
+# the vocabularies of tokenised sources, which are read with their documents.
 _IGNORED = re.compile(
-    r"^(\.|~\$)|(~|\.(part|partial|filepart|crdownload|download|tmp))$"
+    r"^(\.|~\$)|(~|\.(part|partial|filepart|crdownload|download|tmp))$|\.vocab$|^vocab\..+\.txt"
     rf"|^(thumbs\.db|desktop\.ini|__MACOSX|{re.escape(FILE_NAME)})$",
     re.IGNORECASE,
 )

@@ -70,3 +70,7 @@ def test_a_mistake_in_the_file_is_an_error(cli, inbox, tmp_path, text, message):
 @pytest.mark.parametrize("option", ["--topics=1", "--jobs=0", "--model=x", "--pattern=(", "--csv"])
 def test_a_bad_option_exits_with_2(cli, inbox, option):
     cli("run", inbox, "--json", option, status=2)
+
+
+def test_a_misspelt_command_gets_a_suggestion(cli):
+    assert "Did you mean 'runs'?" in cli("kb", "rnus", status=2).stderr

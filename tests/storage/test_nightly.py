@@ -40,6 +40,7 @@ def sizes(kb):
         (".git/config", None),
         ("tv/Thumbs.db", None),
         ("lifelong.toml", None),
+        ("phone.vocab", None),
     ],
 )
 def test_which_domain_a_file_belongs_to(kb, inbox, name, domain):
