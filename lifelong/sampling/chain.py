@@ -35,11 +35,17 @@ def promotions(sources: Ints, targets: Ints, topics: Ints, amounts: Floats) -> P
 NO_PROMOTIONS = promotions(*np.empty((4, 0)))
 
 
+def empty_urn(words: int, topics: int) -> Urn:
+    counts, prior, added, balls = (lane_rows(words, topics) for _ in range(4))
+    prior[:, topics:] = 1  # padding weighs nothing by other means, and must not be 0 / 0
+    return Urn(counts, prior, added, balls, masses=lane_rows(1, topics)[0])
+
+
 class Chain:
     """Collapsed Gibbs sampling with a generalised Pólya urn.
 
     `doc_prior` (α, shape (K,)) and `word_prior` (β, shape (V, K)) may be written to between runs,
-    and `promotions` replaced. `doc_topic` (D, K) and `word_topic` (V, K) are live counts.
+    and `promotions` replaced. `tokens`, `doc_topic` (D, K) and `word_topic` (V, K) are live.
     """
 
     def __init__(
@@ -68,13 +74,12 @@ class Chain:
         self._documents = Documents(
             lane_rows(len(corpus), topics, np.uint16), lane_rows(1, topics)[0]
         )
-        counts, prior, added, balls = (lane_rows(words, topics) for _ in range(4))
-        self._urn = Urn(counts, prior, added, balls, masses=lane_rows(1, topics)[0])
-        self._urn.prior[:, topics:] = 1  # padding weighs 0 by its α, and must not be 0 / 0
+        self._urn = empty_urn(words, topics)
         self._scratch = Scratch._make(
             [*lane_rows(3, topics), *lane_rows(3, MAX_BLOCK), lane_rows(MAX_BLOCK, topics)]
         )
 
+        self.tokens = Tokens._make(column[:size] for column in self._tokens)
         self.doc_topic = self._documents.counts[:, :topics]
         self.word_topic = self._urn.counts[:, :topics]
         self.doc_prior = self._documents.prior[:topics]
@@ -104,12 +109,12 @@ class Chain:
     def assignments(self) -> Ints:
         """(N,): each token's topic, in the corpus's order."""
         topics = np.empty(len(self._order), np.int32)
-        topics[self._order] = self._tokens.topics[:-MAX_BLOCK]
+        topics[self._order] = self.tokens.topics
         return topics
 
     def assign(self, assignments: Ints) -> None:
         """Put each token of the corpus in the given topic, and recount."""
-        documents, words, stored = (column[:-MAX_BLOCK] for column in self._tokens)
+        documents, words, stored = self.tokens
         stored[:] = topics = assignments[self._order]
         for rows, counts in ((documents, self._documents.counts), (words, self._urn.counts)):
             counts.fill(0)
