@@ -13,9 +13,15 @@ _topic, _word, _theme_word = schema.topic.c, schema.topic_word.c, schema.theme_w
 
 
 def themes_of_topics(connection: Connection, domain_id: int) -> dict[int, int | None]:
-    """Topic id -> its theme, for retired topics too."""
+    """Topic id -> its theme; none for a new or retired topic."""
     query = select(_topic.id, _topic.theme_id).filter_by(domain_id=domain_id)
     return dict(connection.execute(query).all())
+
+
+def last_counted_themes(connection: Connection, domain_id: int) -> list[int]:
+    """Those that the domain was in after its previous run, whose topics may have retired since."""
+    query = select(schema.theme_figure.c.theme_id).filter_by(domain_id=domain_id)
+    return list(connection.scalars(query))
 
 
 def theme_ids(connection: Connection) -> list[int]:
@@ -29,10 +35,10 @@ def themes_holding(connection: Connection, words: Collection[str]) -> dict[int, 
 
 
 def founders(connection: Connection, theme_id: int) -> list[Profile]:
-    """The top words of the theme's oldest current topics, with their weights in those topics."""
+    """The top words of the theme's oldest topics, with their weights in those topics."""
     oldest = (
         select(_topic.domain_id, _topic.id)
-        .where(_topic.theme_id == theme_id, _topic.model_row.is_not(None))
+        .where(_topic.theme_id == theme_id)
         .order_by(_topic.domain_id, _topic.id)
         .limit(FOUNDERS)
         .subquery()

@@ -65,7 +65,7 @@ def _place_in_themes(connection: Connection, domain: Learned) -> None:
     profiles = dict(zip(domain.topic_ids, topic_profiles(domain.result.topics), strict=True))
     candidates = themes.themes_holding(connection, set().union(*profiles.values()))
     before = themes.themes_of_topics(connection, domain.domain_id)
-    touched = {theme_id for theme_id in before.values() if theme_id is not None}
+    touched = set(themes.last_counted_themes(connection, domain.domain_id))
     for topic_id in sorted(profiles):
         chosen = choose_theme(profiles[topic_id], candidates, before[topic_id])
         touched.add(themes.place_topic(connection, domain.domain_id, topic_id, chosen))

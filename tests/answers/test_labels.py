@@ -1,0 +1,57 @@
+import numpy as np
+import pytest
+
+from lifelong.corpus import Corpus
+from lifelong.labels import Phrase, key_phrases, label
+from lifelong.mentions import find_mentions
+from lifelong.topics import Topics
+
+
+def known_topics(documents, rows, reviews=None):
+    """A corpus whose documents each belong wholly to the topic given."""
+    corpus = Corpus.of((document.split() for document in documents), reviews)
+    doc_topic = np.eye(max(rows) + 1, dtype=np.float32)[rows] * (corpus.lengths > 0)[:, None]
+    counts = np.full((max(rows) + 1, len(corpus.vocabulary)), 0.01)
+    np.add.at(counts, (np.array(rows)[corpus.token_documents], corpus.words), 1)
+    sizes = counts.sum(axis=1)
+    return (
+        corpus,
+        Topics(corpus.vocabulary, counts / sizes[:, None], sizes / sizes.sum()),
+        doc_topic,
+    )
+
+
+def test_a_label_is_the_topics_own_phrases_without_repeating_a_word():
+    battery = ["battery life"] * 9 + ["battery drain"] * 6 + ["charge slow"] * 4
+    screen = ["screen bright"] * 5 + ["dead pixel"] * 3
+    phrases = key_phrases(*known_topics(battery + screen, [0] * 19 + [1] * 8))
+    assert [[phrase.words for phrase in own] for own in phrases] == [
+        [("battery", "life"), ("charge", "slow")],
+        [("screen", "bright"), ("dead", "pixel")],
+    ]
+
+
+def test_topics_without_phrases_get_distinct_words():
+    phrases = key_phrases(*known_topics(list("aaabbc") + list("aadde"), [0] * 6 + [1] * 5))
+    assert [label(own, {}) for own in phrases] == ["a · b", "d · e"]
+
+
+@pytest.mark.parametrize(
+    ("words", "texts", "expected"),
+    [
+        (("物流", "快"), ["物流很快，好", "这次物流很快", "物流快"], "物流很快"),
+        (("easy", "use"), ["Easy to use.", "So easy to use", "easy use"], "easy to use"),
+        (("电池", "耐用"), ["電池很耐用"], "电池耐用"),
+        (("c++", "(x"), ["other words"], "c++ (x"),
+    ],
+)
+def test_phrases_are_worded_as_buyers_write_them(words, texts, expected):
+    assert label([Phrase(words, tuple(range(len(texts))))], dict(enumerate(texts))) == expected
+
+
+def test_a_review_mentions_the_topic_of_each_sentence_and_an_empty_one_none():
+    documents = ["battery life drain", "screen", "", "battery", "screen pixel"]
+    battery, screen = find_mentions(*known_topics(documents, [0, 1, 0, 0, 1], [0, 0, 1, 2, 3]))
+    assert (battery.reviews.tolist(), battery.main.tolist()) == ([0, 2], [True, True])
+    assert (screen.reviews.tolist(), screen.main.tolist()) == ([0, 3], [False, True])
+    assert screen.weights.tolist() == pytest.approx([0.25, 1])
