@@ -52,6 +52,7 @@ def _negation() -> Negation:
     negations = "|".join(sorted(rules["words"], key=len, reverse=True))
     phrase = re.compile(f"{around}({negations}){around}")
 
+    @lru_cache(maxsize=1024)
     def prefix(said: str) -> str:
         match = phrase.fullmatch(said)
         return str(rules["words"][match[1]]) if match else ""

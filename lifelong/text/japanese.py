@@ -15,7 +15,7 @@ _NEGATED = "_ない"
 def japanese(terms: Collection[str]) -> Language:
     try:
         import fugashi
-        import unidic_lite
+        import unidic_lite  # type: ignore[import-untyped, unused-ignore]
     except ImportError:
         raise LifelongError("Japanese text needs an extra: pip install 'lifelong[ja]'") from None
     tagger = fugashi.Tagger(f'-d "{unidic_lite.DICDIR}"')

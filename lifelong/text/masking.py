@@ -5,7 +5,9 @@ import re
 MASKS = ("[email]", "[phone]", "[order]")
 _EMAIL_MASK, _PHONE_MASK, _ORDER_MASK = MASKS
 
-_EMAIL = re.compile(r"[\w.%+-]{1,64} ?[@＠] ?(?:[\w-]{1,63}[.．]){1,4}[A-Za-z]{2,24}", re.ASCII)
+_EMAIL = re.compile(
+    r"(?<![\w.%+-])[\w.%+-]++ ?[@＠] ?(?:[\w-]{1,63}[.．]){1,4}[A-Za-z]{2,24}", re.ASCII
+)
 _ENOUGH_DIGITS = re.compile(r"[0-9](?:[A-Za-z ().－–—-]{0,2}[0-9]){4}")
 _LABELLED = re.compile(
     r"""(?:(?P<order>[单單][号號]|[订訂][单單](?:[编編][号號])?|\border|\btracking|\binvoice)
@@ -17,7 +19,7 @@ _LABELLED = re.compile(
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
 _NUMBER = re.compile(
-    r"""(?<!\d)(?<!\d\.)(?:
+    r"""(?=[\d(（+A-Z])(?<!\d)(?<!\d\.)(?:
       (?P<order>\d{3}-\d{7}-\d{7} | \d{6}-\d{15})                 # Amazon, Pinduoduo
     | (?P<phone>
         (?:\(?(?:\+|00)?86\)?_?)?1[3-9](?:\d_?\d{4}_?\d{4} | \d\d_\d{3}_\d{4} | \d\d_\d{4}_\d{3})
@@ -25,7 +27,7 @@ _NUMBER = re.compile(
       | [48]00(?:_?\d){7}                                         # service lines
       | (?:\+?1_?)?(?:\(\d{3}\)_?\d{3}_?|\d{3}[.-]\d{3}[.-]|[2-9]\d\d\ \d{3}\ )\d{4}
       | \+\d{1,3}(?:_?\(?\d\)?){8,12})
-    | (?:(?<![A-Za-z])[A-Z]{1,4})?(?P<digit>\d)(?!(?P=digit)+(?!\d))\d{8,}   # but 666666666 is praise
+    | (?:(?<![A-Za-z])[A-Z]{1,4})?(?P<digit>\d)(?!(?P=digit)+(?!\d))\d{8,}  # 666666666 is praise
     )(?!\d)""".replace("_", "[ .－–—-]"),
     re.VERBOSE | re.ASCII,
 )

@@ -1,10 +1,10 @@
 """Joining a negation to the word that it negates, so that 不制冷 is never counted as 制冷."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import compress, count
 
-_REACH = 5
+REACH = 6
+"""The most words that a negation, what it passes over and the negated word may span."""
 
 
 @dataclass(frozen=True)
@@ -16,18 +16,13 @@ class Negation:
     breaks: frozenset[str]
     joiner: str
 
-    def join(self, words: list[str]) -> None:
-        """Join in place, leaving "" where a word was taken. `words` ends in a line end."""
-        negating = set(filter(self.prefix, set(words)))
-        for start in list(compress(count(), map(negating.__contains__, words))):
-            if not words[start]:
-                continue
-            end = start + 1
-            while end - start < _REACH and words[end] in self.passes:
-                end += 1
-            prefix = self.prefix("".join(words[start:end])) or self.prefix(words[start])
-            target = words[end]
-            if target.strip() and not (target in self.breaks or target in self.passes):
-                words[start : end + 1] = [prefix + self.joiner + target] + [""] * (end - start)
-            else:
-                words[start] = prefix
+    def joined(self, words: Sequence[str]) -> tuple[str, int]:
+        """The word that a negation and its followers make, and how many of them it replaces."""
+        end = 1
+        while end < len(words) - 1 and words[end] in self.passes:
+            end += 1
+        prefix = self.prefix("".join(words[:end])) or self.prefix(words[0])
+        target = words[end]
+        if not target.strip() or target in self.breaks or target in self.passes:
+            return prefix, 1
+        return prefix + self.joiner + target, end + 1

@@ -10,7 +10,7 @@ from lifelong.text.wordlists import word_lists
 
 _SHOPS = word_lists("shops")
 _PLACEHOLDER = re.compile("|".join(_SHOPS["placeholders"]))
-_LONGEST_PLACEHOLDER = 64
+_LONGEST_PLACEHOLDER = 32
 FOLLOW_UP = re.compile(_SHOPS["follow_up"])
 
 _ENTITY = re.compile(
@@ -21,14 +21,15 @@ _BLOCK_TAG = re.compile(rf"</?(?:br|p|div|li|ul|ol|tr|td|table|hr|h[1-6]){_ATTRI
 _INLINE_TAG = re.compile(
     rf"</?(?:a|b|i|u|em|strong|span|font|img|input|video|sup|sub|html|body){_ATTRIBUTES}", re.I
 )
-_AMAZON_TAG = re.compile(r"\[\[(?:VIDEOID|ASIN):\w+ ?([^\[\]]*)\]\]")
+_AMAZON_TAG = re.compile(r"\[\[(?:VIDEOID|ASIN):\w++ ?([^\[\]]*)\]\]")
 
 _INVISIBLE = "\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff"
 _LOST = "\ud800-\udfff\ufffd"
 _SPACES = "\t\xa0\u2000-\u200a\u202f\u3000"
 _LINE_ENDS = "\r\x0b\x0c\u2028\u2029"
 _WIDE = "０-９Ａ-Ｚａ-ｚ"
-_ODD = re.compile(f"[{_INVISIBLE}{_LOST}{_SPACES}{_LINE_ENDS}{_WIDE}]")
+_COMBINING = "\u0300-\u036f\u1100-\u11ff\u3099\u309a"
+_ODD = re.compile(f"[{_INVISIBLE}{_LOST}{_SPACES}{_LINE_ENDS}{_WIDE}{_COMBINING}]")
 _REPAIRS = [
     (re.compile(f"[{_LINE_ENDS}]"), "\n"),
     (re.compile(f"\x1b\\[[0-9;]*m|[{_INVISIBLE}{_LOST}]"), ""),
@@ -36,10 +37,12 @@ _REPAIRS = [
 ]
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF10, 0xFF5B) if chr(code).isalnum()}
 
-_SPACED_HAN = re.compile(f"[{HAN}] [{HAN}]")
+_SPACED_HAN = re.compile(f" (?<=[{HAN}] )[{HAN}]")
 _JOINED_HAN = re.compile(f"[{HAN}]{{2}}")
 _SPACED_RUN = re.compile(f"(?<![{HAN}])[{HAN}](?: [{HAN}]){{3,}}(?![{HAN}])")
 _SPACE_BETWEEN_CHARACTERS = re.compile(r"(?<![A-Za-z]{2}) | (?![A-Za-z]{2})")
+_COMMON_MARKS = re.compile("[\n -/:-@[-`{-~，。！？：；、（）～…“”]")
+_RARE = re.compile("[^0-9A-Za-z\u4e00-\u9fa5]")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 
 
@@ -65,7 +68,10 @@ def parts(text: str) -> tuple[str, str]:
 
 def letters(text: str) -> str:
     """What survives any re-saving of a text: its letters and digits, in one width and case."""
-    return unicodedata.normalize("NFKC", _NOT_LETTERS.sub("", text)).casefold()
+    text = _COMMON_MARKS.sub("", text)
+    if _RARE.search(text):
+        text = unicodedata.normalize("NFKC", _NOT_LETTERS.sub("", text))
+    return text.lower()
 
 
 def _is_placeholder(text: str) -> bool:
@@ -86,12 +92,12 @@ def _tidy(text: str) -> str:
     if _ODD.search(text):
         for pattern, replacement in _REPAIRS:
             text = pattern.sub(replacement, text)
-        text = text.translate(_NARROW)
-    if "\n" in text or "  " in text:
+        text = unicodedata.normalize("NFC", text.translate(_NARROW))
+    if "  " in text or "\n\n" in text or " \n" in text or "\n " in text:
         text = "\n".join(filter(None, (" ".join(line.split()) for line in text.split("\n"))))
-    if " " in text and _SPACED_HAN.search(text):
+    if _SPACED_HAN.search(text):
         text = _unspaced(text)
-    return masked(unicodedata.normalize("NFC", text.strip()))
+    return masked(text.strip())
 
 
 def _character(entity: re.Match[str]) -> str:

@@ -15,7 +15,7 @@ _NONE = "none"
 _CHECKED_VALUES = 60
 _CLEAR_LEAD = 3
 """A column with this many times the words of any rival is the review."""
-_CODE = re.compile(r"[!-~]*\d[!-~]*")
+_CODE = re.compile(r"[!-/:-~]*[0-9][!-~]*")
 _SELLER = re.compile(
     "尊敬的|亲爱的|亲[，,~ ]|您好|.{0,4}感谢您|Dear |Thank you for|We(?:'re| are) sorry"
 )
@@ -132,12 +132,12 @@ def _text_candidates(columns: list[Column]) -> list[Column]:
             f"has no column of review text among {_listed(columns)}; name it with --text-column"
         )
     best, *rivals = sorted(candidates, key=lambda column: -column.bulk)
-    if close := [column for column in rivals if _CLEAR_LEAD * column.bulk > best.bulk]:
-        if any(column.values != best.values for column in close):
-            raise LifelongError(
-                f"the review could be in column {' or '.join(c.label for c in [best, *close])}; "
-                "say which with --text-column"
-            )
+    close = [c for c in rivals if _CLEAR_LEAD * c.bulk > best.bulk and c.values != best.values]
+    if close:
+        raise LifelongError(
+            f"the review could be in column {' or '.join(c.label for c in [best, *close])}; "
+            "say which with --text-column"
+        )
     return [best, *rivals]
 
 

@@ -16,7 +16,10 @@ _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM
 _MONTH = rf"\b({'|'.join(_MONTHS)})[a-z]{{0,6}}\.?"
 _DAY = r"(\d\d?)(?:st|nd|rd|th)?"
 
-_USUAL = re.compile(r"(\d{4})[-/](\d\d?)[-/](\d\d?)(?: (\d\d?):(\d\d)(?::(\d\d))?)?")
+_ISO = re.compile(  # a short cut for the commonest form, on days that every month has
+    r"20\d\d-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])(?:[ T](?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d)?",
+    re.ASCII,
+)
 _YEAR_FIRST = re.compile(r"(?<!\d)(\d{4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?)(?!\d)")
 _SHORT_CHINESE = re.compile(r"(?<!\d)(\d\d)年(\d\d?)月(\d\d?)")
 _DAY_FIRST = re.compile(rf"(?<!\d){_DAY}[ -](?:of )?{_MONTH},?[ -](\d{{4}}|\d\d)(?![\d:])")
@@ -86,9 +89,8 @@ def _order(dates: set[_Unordered], example: str) -> str:
 
 
 def _read(cell: str) -> datetime | _Unordered | None:
-    if usual := _USUAL.fullmatch(cell):
-        year, month, day, hour, minute, second = usual.groups("0")
-        return _date(year, month, day, (int(hour), int(minute), int(second)))
+    if _ISO.fullmatch(cell):
+        return datetime.fromisoformat(cell)
     if len(cell) > _LONGEST:
         return None
     cell = " ".join(unicodedata.normalize("NFKC", cell).lower().split())

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, repeat
 
 from pipelines.readers import limits
 from pipelines.readers.cells import is_figure
@@ -26,7 +26,7 @@ csv.field_size_limit(max(csv.field_size_limit(), limits.FILE_BYTES - 1))
 def delimited_table(text: Text, extension: str, options: ReadOptions) -> Table:
     start = text.open().read(_SAMPLED_CHARACTERS)
     # Files that were joined end to end keep their byte-order marks.
-    lines: Iterator[str] = (line.lstrip("\ufeff") for line in text.open())
+    lines: Iterator[str] = map(str.lstrip, text.open(), repeat("\ufeff"))
     if declared := _SEPARATOR_LINE.match(start):
         lines, start = islice(lines, 1, None), start[declared.end() :]
     separator = declared[1] if declared else _separator(start, extension, options)

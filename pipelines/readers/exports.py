@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
 from itertools import chain, islice
-from sys import intern
-from typing import Any
 
 from lifelong.errors import LifelongError
-from lifelong.text.wording import parts, readable
+from lifelong.text.wording import FOLLOW_UP, parts, readable
 from pipelines.readers import cells, limits
 from pipelines.readers.columns import Column, choose, find, profile
 from pipelines.readers.dates import has_date, read_dates
@@ -26,32 +26,27 @@ def exports(table: Table, domain: str, options: ReadOptions) -> list[Export]:
     _, chosen, rows, notes = _laid_out(table, options)
     texts, raw = _gathered(rows, chosen)
     nothing = [None] * len(texts)
-    values: dict[str, Sequence[Any]] = {
-        "id": list(map(cells.identifier, raw["id"])),
-        "rating": list(map(cells.rating, raw["rating"])),
-        "date": read_dates(raw["date"], options.date_order),
-        "product": [intern(storable(cell)) or None for cell in raw["product"]],
-        "buyer": list(map(cells.identifier, raw["buyer"])),
-    }
-    for role in ("rating", "date"):
-        notes += _unread(role, raw[role], values[role])
-    places: defaultdict[str, list[int]] = defaultdict(list)
-    for row, name in enumerate(raw["domain"]):
-        places[storable(name) or domain].append(row)
-    del raw
-    columns = [texts, *(column or nothing for column in values.values())]
+    records = Records(
+        texts,
+        ids=list(map(cells.identifier, raw.pop("id", ()))) or nothing,
+        ratings=list(map(cells.rating, raw["rating"])) or nothing,
+        dates=read_dates(raw["date"], options.date_order) or nothing,
+        products=list(map(cache(_name), raw.pop("product", ()))) or nothing,
+        buyers=list(map(cells.identifier, raw.pop("buyer", ()))) or nothing,
+    )
+    notes += _unread("rating", raw.pop("rating"), records.ratings)
+    notes += _unread("date", raw.pop("date"), records.dates)
     shown = {role: chosen[role].label for role in _SHOWN_ROLES if role in chosen}
-    if not places:
-        reviews = _reviews(Records(*columns), range(len(texts)))  # type: ignore[arg-type]
-        return [Export(domain, reviews, shown, notes=tuple(notes))]
-    split = []
-    for name, members in sorted(places.items()):
-        records = Records(*([column[row] for row in members] for column in columns))
-        # What is said of the file is said once.
-        split.append(
-            Export(name, _reviews(records, members), shown, notes=() if split else tuple(notes))
-        )
-    return split
+    if "domain" not in chosen:
+        return [Export(domain, _reviews(records, range(len(texts))), shown, notes=tuple(notes))]
+    members: defaultdict[str, list[int]] = defaultdict(list)
+    for row, name in enumerate(map(cache(_name), raw["domain"])):
+        members[name or domain].append(row)
+    first, *others = (
+        Export(name, _reviews(records.only(members[name]), members[name]), shown)
+        for name in sorted(members)
+    )
+    return [replace(first, notes=tuple(notes)), *others]
 
 
 def column_values(table: Table, name: str, options: ReadOptions) -> list[str]:
@@ -111,38 +106,54 @@ def _gathered(
     return texts, raw
 
 
+def _name(cell: str) -> str | None:
+    return storable(cell) or None
+
+
 def _unread(role: str, raw: list[str], values: Sequence[object]) -> list[str]:
-    unread = [
-        cell for cell, value in zip(raw, values, strict=True) if value is None and cell.strip()
-    ]
+    unread = [c for c, value in zip(raw, values, strict=False) if value is None and c.strip()]
     if not unread:
         return []
-    return [f"left out {len(unread):,} unreadable {role}s, such as {storable(unread[0])[:30]!r}"]
+    return [f"left out unreadable {role}s: {len(unread):,}, such as {storable(unread[0])[:30]!r}"]
 
 
 def _reviews(records: Records, rows: Sequence[int]) -> list[Review]:
+    """A follow-up on a row of its own becomes a repeat of its review, with the longer text."""
+    texts = records.texts
+    owners = _follow_up_owners(records)
+    follow_ups = {row: texts[row] for row in owners}
+    for row in owners:
+        texts[row] = ""
     keys = review_keys(records)
-    followed_up = [bool(parts(text)[1]) for text in records.texts]
-    if any(followed_up):
-        _join_follow_up_rows(records, keys)
+    joined: dict[int, str] = {}
+    for row, owner in owners.items():
+        text = joined.get(owner, texts[owner])
+        joined[owner] = text if follow_ups[row] in text else f"{text}\n{follow_ups[row]}"
+        limits.check_length(len(joined[owner]), owner)
+        keys[row], texts[row] = keys[owner], joined[owner]
+    followed_up = (bool(parts(text)[1]) for text in texts)
     details = records.ids, records.ratings, records.dates, records.products
-    return list(map(Review, keys, rows, records.texts, *details, followed_up))
+    return list(map(Review, keys, rows, texts, *details, followed_up))
 
 
-def _join_follow_up_rows(records: Records, keys: list[bytes]) -> None:
-    """A follow-up on a row of its own joins the one review that has its id."""
-    firsts: dict[str | None, int | None] = {}
-    follow_ups = []
-    for row, (review_id, text) in enumerate(zip(records.ids, records.texts, strict=True)):
-        if not (text and review_id):
-            continue
-        if not parts(text)[0]:
-            follow_ups.append(row)
-        elif (first := firsts.setdefault(review_id, row)) is not None and keys[first] != keys[row]:
-            firsts[review_id] = None
-    for row in follow_ups:
-        first = firsts.get(records.ids[row])
-        if first is not None and (is_real_id(records.ids[row]) or first == row - 1):
-            if records.texts[row] not in records.texts[first]:
-                records.texts[row] = f"{records.texts[first]}\n{records.texts[row]}"
-            keys[row] = keys[first]
+def _follow_up_owners(records: Records) -> dict[int, int]:
+    """Row of a follow-up -> row of its review: the one with its id, or else the one above."""
+    texts, ids, buyers = records.texts, records.ids, records.buyers
+    follow_ups = {row for row, text in enumerate(texts) if FOLLOW_UP.match(text)}
+    wanted = {ids[row] for row in follow_ups if is_real_id(ids[row])}
+    sharing: defaultdict[str | None, dict[str, int]] = defaultdict(dict)
+    for row, review_id in enumerate(ids if wanted else ()):
+        if review_id in wanted and texts[row] and row not in follow_ups:
+            sharing[review_id].setdefault(parts(texts[row])[0], row)
+    # Two follow-ups in a row show that the file was sorted or thinned after the crawl.
+    in_page_order = not any(row - 1 in follow_ups for row in follow_ups)
+    owners = {}
+    for row in sorted(follow_ups):
+        same_buyer = buyers[row] == buyers[row - 1] and (
+            ids[row] == ids[row - 1] or not is_real_id(ids[row])
+        )
+        if len(sharing[ids[row]]) == 1:
+            [owners[row]] = sharing[ids[row]].values()
+        elif in_page_order and row and texts[row - 1] and same_buyer:
+            owners[row] = row - 1
+    return owners

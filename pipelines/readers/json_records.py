@@ -16,12 +16,14 @@ from pipelines.readers.tables import Table, grid_table
 
 _EXTENSIONS = {".json", ".jsonl", ".ndjson", ".jsonp"}
 _OPENING = r'\{\s*"|\[\s*[{"\[]'
-_BARE = re.compile(rf"\s*(?:```\w*\s*|//.*\s*)*(?:{_OPENING})")
+_FILLER = r"(?:[\s,\ufeff\x1a]|//.*|```\w*)*+"
+_BARE = re.compile(rf"{_FILLER}(?:{_OPENING})")
 # A crawler may log its own label, or the browser's HTML, before the callback.
 _CALLBACK = re.compile(r'\s*[ !#-+\--~\t]{0,300}?\w\((?=\s*\{\s*")')
-_BETWEEN_VALUES = re.compile(r"(?:[\s,\ufeff\x1a]|//.*|```\w*)*")
+_BETWEEN_VALUES = re.compile(_FILLER)
 _BETWEEN_CALLS = re.compile(r'(?s:.*?)(?:\w\(\s*(?=\{\s*")|\Z)')
 _SAMPLED_ITEMS = 50
+_MOST_BROKEN_PAGES = 100
 
 
 def is_json(text: Text, extension: str) -> bool:
@@ -31,14 +33,17 @@ def is_json(text: Text, extension: str) -> bool:
 
 def json_table(text: Text, options: ReadOptions) -> Table:
     whole = text.open().read()
-    values = _values(whole)
-    start = list(islice(values, 2))
+    broken_pages: set[int] = set()
+    start = list(islice(_values(whole, broken_pages), 2))
+    if broken_pages and not start:
+        raise LifelongError("holds no page of valid JSON")
     if len(start) == 1:
         records = _records_of_document(start[0])
         table = record_table(lambda: records, options)
     else:
-        table = record_table(lambda: _records_of_items(_values(whole)), options)
-    return replace(table, notes=text.notes + table.notes)
+        table = record_table(lambda: _records_of_items(_values(whole, broken_pages)), options)
+    skipped = (f"skipped broken pages: {len(broken_pages):,}",) if broken_pages else ()
+    return replace(table, notes=text.notes + table.notes + skipped)
 
 
 def record_table(records: Callable[[], Iterable[Any]], options: ReadOptions) -> Table:
@@ -67,8 +72,8 @@ def _flat(record: Any, prefix: str = "") -> dict[str, Any]:
     return flat
 
 
-def _values(whole: str) -> Iterator[Any]:
-    """Each top-level value, however they are parted."""
+def _values(whole: str, broken_pages: set[int]) -> Iterator[Any]:
+    """Each top-level value, however they are parted. A crawl may hold pages that were cut off."""
     decode = json.JSONDecoder(strict=False).raw_decode
     called = not _BARE.match(whole) and _CALLBACK.match(whole)
     between = _BETWEEN_CALLS if called else _BETWEEN_VALUES
@@ -77,6 +82,10 @@ def _values(whole: str) -> Iterator[Any]:
         try:
             value, end = decode(whole, start)
         except json.JSONDecodeError as error:
+            if called and len(broken_pages | {start}) <= _MOST_BROKEN_PAGES:
+                broken_pages.add(start)
+                end = start
+                continue
             place = f"line {error.lineno:,}, column {error.colno:,}"
             raise LifelongError(f"is not valid JSON at {place}: {error.msg}") from None
         except RecursionError:

@@ -3,13 +3,14 @@
 Keys are stored, so what goes into them must never change. They hold only what survives a
 re-saving: the letters of the text as first written, and the date to the minute.
 
-A record that can be told from other buyers' by itself has a *firm* key, a 16-byte digest. A short
-text with no time, id or buyer, such as a bare 很好, is known only by its place between two firm
-records, and has a *placed* key:
+A record that can be told from other buyers' by itself has a *firm* key. A short text with no time,
+id or buyer, such as a bare 很好, is known only by its place between two firm records, and has a
+*placed* key. In bytes:
 
-    | 5 bytes: what it says | 4: the firm key before | 4: the firm key after | 3: serial |
+    F | 15: digest
+    P | 4: digest | 4: of the firm key before | 4: of the firm key after | 3: serial
 
-The first bit tells the two kinds apart. docs/input-files.md gives the rule in full.
+docs/input-files.md gives the rule in full.
 """
 
 import re
@@ -28,6 +29,7 @@ NO_KEY = bytes(16)
 _LONG_BYTES = 30
 """Ten Chinese characters or thirty letters, which two buyers do not write alike by chance."""
 _SAYING, _BEFORE, _AFTER = slice(0, 5), slice(5, 9), slice(9, 13)
+_FIRM, _PLACED = b"F", b"P"
 _EDGE = bytes(4)
 _ROW_NUMBER = re.compile(r"\d{1,7}|\d(?:\.\d+)?[eE]\+\d+")  # or an id that Excel has rounded
 _NOBODY = re.compile(r"\*|匿名|^.$|^(?:anonymous|guest|amazon customer|京东用户)$", re.IGNORECASE)
@@ -44,6 +46,9 @@ class Records:
     products: Sequence[str | None]
     buyers: Sequence[str | None]
 
+    def only(self, rows: Sequence[int]) -> "Records":
+        return Records(*([column[row] for row in rows] for column in vars(self).values()))
+
 
 def review_keys(records: Records) -> list[bytes]:
     """A key for each record, equal for those that were saved twice."""
@@ -58,19 +63,18 @@ def review_keys(records: Records) -> list[bytes]:
             continue
         first, later = parts(text)
         said = letters(first or FOLLOW_UP.sub("", later)).encode()
-        when = date.isoformat(timespec="minutes") if date else ""
+        when = date.isoformat("T", "minutes") if date else ""
         second = date.second if date else 0
         real_id = review_id if trust_ids and is_real_id(review_id) else None
         who = real_id or (buyer if trust_buyers and buyer and not _NOBODY.search(buyer) else None)
         if len(said) >= _LONG_BYTES:
-            key = ranks.key(_digest(said, when or who), (second, real_id))
+            key = ranks.key(_digest(said, when or who or ""), (second, real_id))
         elif real_id or (who and not _has_time(date)):
-            key = ranks.key(_digest(said, when, who), second)
+            key = ranks.key(_digest(said, f"{when} {who}"), second)
         elif _has_time(date):
             key = ranks.key(_digest(said, when), second or (review_id, buyer, product, rating))
         else:
-            key = _digest(said, when, product, rating)
-            key = bytes([key[0] | 0x80]) + key[1:5]
+            key = _PLACED + _digest(said, f"{when} {rating} {product}")[1:5]
         keys.append(key)
     _place(keys, records.ids if id_spread > 0.9 else None)
     return keys
@@ -87,7 +91,7 @@ def is_real_id(review_id: str | None) -> bool:
 
 
 def is_placed(key: bytes) -> bool:
-    return key[0] >= 0x80
+    return key[:1] == _PLACED
 
 
 def runs(keys: Sequence[bytes]) -> Iterator[tuple[int | None, list[int], int | None]]:
@@ -152,7 +156,7 @@ def _place(keys: list[bytes], row_numbers: Sequence[str | None] | None) -> None:
     for before, rows, after in runs(keys):
         around = [row for row in (before, after) if row is not None]
         among_repeats = bool(around) and all(first_rows[keys[row]] < row for row in around)
-        place = b"".join(_EDGE if row is None else keys[row][:4] for row in (before, after))
+        place = b"".join(_EDGE if row is None else keys[row][1:5] for row in (before, after))
         twins.release(set())
         fresh = []
         for row in rows:
@@ -179,14 +183,12 @@ class _Ranks:
         if self._first.setdefault(digest, mark) == mark:
             return digest
         others = self._others.setdefault(digest, {})
-        return others.setdefault(mark, _digest(digest, len(others) + 1))
+        return others.setdefault(mark, _digest(digest, str(len(others) + 1)))
 
 
-def _digest(said: bytes, *facts: object) -> bytes:
-    for fact in facts:
-        said += f"\0{fact or ''}".encode(errors="replace")
-    digest = blake2b(said, digest_size=16).digest()
-    return digest if digest[0] < 0x80 else bytes([digest[0] - 0x80]) + digest[1:]
+def _digest(said: bytes, facts: str) -> bytes:
+    digest = blake2b(said + b"\0" + facts.encode(), digest_size=15).digest()
+    return _FIRM + digest
 
 
 def _has_time(date: datetime | None) -> bool:
@@ -196,7 +198,9 @@ def _has_time(date: datetime | None) -> bool:
 def _spread(values: Sequence[str | None], texts: list[str]) -> float:
     """1 where no value stands beside two texts, and near 0 for a constant."""
     distinct = set(filter(None, values))
-    if not distinct or (len(distinct) == 1 and sum(map(bool, values)) > 1):
+    if len(distinct) == sum(map(bool, values)):
+        return 1
+    if len(distinct) == 1:
         return 0
     pairs = zip(values, (parts(text)[0] for text in texts), strict=True)
     return len(distinct) / max(len(distinct), len({hash(pair) for pair in pairs if all(pair)}))

@@ -22,8 +22,8 @@ def domain_name(path: str | Path) -> str:
 
 
 def storable(value: str) -> str:
-    """A name or id without the characters that a database refuses."""
-    return value.strip() if value.isprintable() else _UNSTORABLE.sub("", value).strip()
+    """A name or id on one line, without the characters that a database refuses."""
+    return " ".join(_UNSTORABLE.sub(" ", value).split())
 
 
 def extension(path: str | Path) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
@@ -16,7 +16,7 @@ _SAMPLED_ROWS = 60
 _TITLE_ROWS = 30
 _TITLE_LINES = 3
 """Above a single column, where a title cannot be told from a review by its width."""
-_TOTALS = {"total", "totals", "grandtotal", "sum", "合计", "总计", "汇总"}
+_TOTAL = re.compile("(?:(?:grand )?totals?|sum|合计|总计|汇总)[:：]?", re.IGNORECASE)
 _NAME = re.compile(r"[^，。！？,!?\n]{0,40}")
 _CONTENT = re.compile(r"\w")
 
@@ -133,12 +133,14 @@ def _record_test(header: Row) -> Callable[[Row], bool]:
     heading = list(filter(None, header))
 
     def is_record(row: Row) -> bool:
+        first = row[0].strip() if row else ""
+        if first[:1].isalnum() and first != header[0] and not _TOTAL.fullmatch(first):
+            return True
         cells = list(filter(None, map(str.strip, row)))
         if len(header) == 1:
             return row == [""] or (bool(cells) and cells != heading)
         if cells == heading or not any(map(_CONTENT.search, cells)):
             return False
-        is_total = cells[0].lower().rstrip(":：").replace(" ", "") in _TOTALS
-        return not (is_total and all(map(is_figure, cells[1:])))
+        return not (_TOTAL.fullmatch(cells[0]) and all(map(is_figure, cells[1:])))
 
     return is_record

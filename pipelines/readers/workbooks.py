@@ -77,7 +77,7 @@ def _check_size(data: bytes) -> None:
                     continue
                 if _cells(_FILLED_CELL.finditer(start + part.read())) > limits.SHEET_CELLS:
                     raise LifelongError(
-                        f"has a sheet that spans more than the limit of {limits.SHEET_CELLS:,} cells"
+                        f"has a sheet that spans over the limit of {limits.SHEET_CELLS:,} cells"
                     )
 
 
