@@ -17,8 +17,10 @@ from typing import TYPE_CHECKING
 
 __all__ = [
     "Assignment",
+    "Comparison",
     "Config",
     "Domain",
+    "Evaluation",
     "Finding",
     "KnowledgeBase",
     "LifelongError",

@@ -7,14 +7,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lifelong.arrays import Floats
+from lifelong.arrays import Floats, Ints
 from lifelong.corpus import Corpus
 from lifelong.topics import Topics
 
 SEPARATOR = " · "
-_PHRASES = 2
+_LABEL_WORDS = 3
+"""A label stops growing once it has this many words."""
 _TOP_WORDS = 12
 _MIN_USES = 3
+_MIN_BOND = 0.12
+"""A pair must take this share of the uses of its rarer word."""
+_PAIR_WORTH, _LONE_CHARACTER_WORTH = 8.0, 0.25
+_NEGATIONS = ("不", "没", "not", "no", "never")
 _SAMPLED_DOCUMENTS = 20_000
 _SAMPLED_REVIEWS = 12
 _UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
@@ -30,24 +35,22 @@ class Phrase:
 
 
 def key_phrases(corpus: Corpus, topics: Topics, doc_topic: Floats) -> list[list[Phrase]]:
-    """For each topic, two phrases that share no word and that no larger topic has taken."""
+    """For each topic, two or three phrases that share no word and that no larger topic has taken."""
     sampled = np.arange(len(corpus)) % -(-len(corpus) // _SAMPLED_DOCUMENTS) == 0
-    pairs = _Pairs(corpus.keep_documents(sampled), doc_topic[sampled])
+    usage = _Usage(corpus.keep_documents(sampled), doc_topic[sampled])
     top_ids = topics.top_ids(_TOP_WORDS)
     taken: set[frozenset[str]] = set()
     chosen: list[list[Phrase]] = [[] for _ in range(len(topics))]
     for row in np.argsort(-topics.shares, kind="stable").tolist():
-        top = top_ids[row].tolist()
-        singles = [Phrase((topics.vocabulary[w],)) for w in top]
-        for phrase in (*pairs.best(row, top), *singles):
+        for phrase in usage.best_phrases(row, top_ids[row]):
             said = "".join(word for earlier in chosen[row] for word in earlier.words)
             if frozenset(phrase.words) in taken or any(word in said for word in phrase.words):
                 continue
             chosen[row].append(phrase)
             taken.add(frozenset(phrase.words))
-            if len(chosen[row]) == _PHRASES:
+            if sum(len(each.words) for each in chosen[row]) >= _LABEL_WORDS:
                 break
-        chosen[row] = chosen[row] or singles[:_PHRASES]
+        chosen[row] = chosen[row] or [Phrase((topics.vocabulary[top_ids[row, 0]],))]
     return chosen
 
 
@@ -63,7 +66,8 @@ def _wording(words: Sequence[str], texts: Sequence[str]) -> str:
     """Bring back the stop words and endings: 物流 快 was 物流很快, and easy use was easy to use."""
     escaped = map(re.escape, words)
     if _UNSPACED.search("".join(words)):
-        plain, pattern = "".join(words), r"\w{0,2}?".join(escaped)
+        plain = "".join(words)
+        pattern = rf"[^\W{re.escape(plain)}]{{0,2}}?".join(escaped)
     else:
         plain, pattern = " ".join(words), r"\b" + r"\w* (?:\w+ )?".join(escaped) + r"\w*"
     if not texts:
@@ -72,29 +76,45 @@ def _wording(words: Sequence[str], texts: Sequence[str]) -> str:
     return min(found, key=lambda form: (-found[form], len(form)), default=plain)
 
 
-class _Pairs:
-    """Every pair of neighbouring words in a corpus."""
+class _Usage:
+    """Where a corpus uses each word, and each pair of neighbouring words."""
 
     def __init__(self, corpus: Corpus, doc_topic: Floats) -> None:
-        documents = corpus.token_documents
-        left, right = corpus.words[:-1], corpus.words[1:]
-        inside = (documents[:-1] == documents[1:]) & (left != right)
-        self.left, self.right, self.documents = left[inside], right[inside], documents[1:][inside]
         self.corpus, self.doc_topic = corpus, doc_topic
+        self.documents = corpus.token_documents
 
-    def best(self, row: int, top: list[int]) -> Iterator[Phrase]:
-        """The pairs of a topic's top words, by how often and how exclusively it uses them."""
+    def best_phrases(self, row: int, top: Ints) -> Iterator[Phrase]:
+        """A topic's top words and their pairs, by how often and how exclusively it uses them."""
+        size, words = len(top), [self.corpus.vocabulary[w] for w in top]
         rank = np.full(len(self.corpus.vocabulary), -1)
-        rank[top] = range(len(top))
-        left, right = rank[self.left], rank[self.right]
-        both = (left >= 0) & (right >= 0)
-        pairs, documents = (left * len(top) + right)[both], self.documents[both]
-        uses = np.bincount(pairs, minlength=1)
-        own = np.bincount(pairs, self.doc_topic[documents, row], 1)
-        scores = own**2 / np.maximum(uses, 1) * (uses >= _MIN_USES)
-        for pair in np.argsort(-scores, kind="stable").tolist():
-            if scores[pair] <= scores.max() / 10:
-                return
-            words = tuple(self.corpus.vocabulary[top[r]] for r in divmod(pair, len(top)))
-            reviews = self.corpus.reviews[documents[pairs == pair][:_SAMPLED_REVIEWS]]
-            yield Phrase(words, tuple(reviews.tolist()))
+        rank[top] = range(size)
+        places = np.flatnonzero(rank[self.corpus.words] >= 0)
+        ranks, documents = rank[self.corpus.words[places]], self.documents[places]
+        joined = (np.diff(places) == 1) & (np.diff(documents) == 0) & (np.diff(ranks) != 0)
+        # One numbering for both: a pair is size * first + second, and word w is the pair (w, w).
+        phrases = np.concatenate([ranks * (size + 1), (ranks[:-1] * size + ranks[1:])[joined]])
+        documents = np.concatenate([documents, documents[1:][joined]])
+        uses = np.bincount(phrases, minlength=size**2).reshape(size, size)
+        own = np.bincount(phrases, self.doc_topic[documents, row], size**2).reshape(size, size)
+        scores = own**2 / np.maximum(uses, 1) * _fitness(words, own, uses)
+        for phrase in np.argsort(-scores, axis=None, kind="stable")[: np.count_nonzero(scores)]:
+            first, second = divmod(int(phrase), size)
+            if first == second:
+                yield Phrase((words[first],))
+            else:
+                reviews = self.corpus.reviews[documents[phrases == phrase][:_SAMPLED_REVIEWS]]
+                yield Phrase((words[first], words[second]), tuple(reviews.tolist()))
+
+
+def _fitness(words: list[str], own: Floats, uses: Ints) -> Floats:
+    """How well each pair, and on the diagonal each word, would read as a label.
+
+    A pair says more than a word, if its words meet by more than accident. One character says
+    little alone or in front, and a negation leaves its phrase unfinished.
+    """
+    alone = own.diagonal()
+    bound = (own >= _MIN_BOND * np.minimum.outer(alone, alone)) & (uses >= _MIN_USES)
+    fitness = np.where(np.eye(len(words)), 1.0, _PAIR_WORTH * bound)
+    fitness[[len(word) == 1 for word in words]] *= _LONE_CHARACTER_WORTH
+    fitness[:, [word in _NEGATIONS for word in words]] = 0
+    return fitness

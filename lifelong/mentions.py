@@ -12,6 +12,7 @@ from lifelong.topics import Topics
 
 _SIDE_TOPIC_WEIGHT = 0.25
 _TELLING_WORDS = 10
+_OWN_WORD_SHARE = 0.6
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,8 +29,12 @@ class Mentions:
 
 
 def find_mentions(corpus: Corpus, topics: Topics, doc_topic: Floats) -> Iterator[Mentions]:
-    """Topic by topic. A review mentions a topic that leads it or one of its documents, or that
-    takes at least a quarter of a document and twice an even share."""
+    """Topic by topic. A review mentions a topic that leads it or one of its documents, that takes
+    a quarter of a document and twice an even share, or whose own words it uses.
+
+    The last keeps ratings fair. A complaint about delivery is mostly words of complaint, so
+    without it a delivery topic would be left with the reviews that praise.
+    """
     count = int(corpus.reviews[-1]) + 1
     weights = review_topics(corpus, doc_topic, count)
     main = np.where(weights.any(axis=1), weights.argmax(axis=1), -1)
@@ -37,13 +42,23 @@ def find_mentions(corpus: Corpus, topics: Topics, doc_topic: Floats) -> Iterator
     enough[corpus.lengths == 0] = np.inf
     top_words = topics.top_ids(_TELLING_WORDS)
     users = _reviews_using(corpus, np.unique(top_words), count)
+    owned = exclusivity(topics) >= _OWN_WORD_SHARE
     for row, words in enumerate(top_words.tolist()):
         mentioned = main == row
+        for word in words:
+            mentioned[users[word]] |= owned[row, word]
         mentioned[corpus.reviews[doc_topic[:, row] >= enough]] = True
         reviews = np.flatnonzero(mentioned)
         used = np.bincount(np.concatenate([users[w] for w in words]), minlength=count)[reviews]
         weight = weights[reviews, row]
         yield Mentions(reviews, weight, main[reviews] == row, weight * (used + 0.1) / (used + 3))
+
+
+def exclusivity(topics: Topics) -> Floats:
+    """(K, V): the share of each word's uses that falls to each topic."""
+    uses = topics.topic_word * topics.shares[:, None]
+    shares: Floats = uses / np.maximum(uses.sum(axis=0), 1e-30)
+    return shares
 
 
 def _reviews_using(corpus: Corpus, words: Ints, count: int) -> dict[int, Ints]:

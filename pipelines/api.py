@@ -13,6 +13,8 @@ from lifelong.errors import LifelongError
 from lifelong.findings import Finding
 from pipelines.assign import Assignment, assign
 from pipelines.config import Config, load_config
+from pipelines.evaluation.compare import Comparison, compare
+from pipelines.evaluation.evaluate import Evaluation, evaluate
 from pipelines.export import export
 from pipelines.forget import forget
 from pipelines.ingest import ingest
@@ -25,8 +27,10 @@ from pipelines.vectors import import_vectors, refresh_vectors
 
 __all__ = [
     "Assignment",
+    "Comparison",
     "Config",
     "Domain",
+    "Evaluation",
     "Finding",
     "KnowledgeBase",
     "LifelongError",
@@ -82,6 +86,10 @@ class KnowledgeBase(database.KnowledgeBase):
     export = export
     report = report
     ldavis = ldavis
+
+    # Score
+    evaluate = evaluate
+    compare = compare
 
     # Maintain
     refresh_vectors = refresh_vectors

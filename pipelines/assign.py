@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from kb.database import KnowledgeBase
-from kb.domains import find_domain
+from kb.domains import StoredDomain, find_domain
 from kb.models import load_topics, topic_ids
 from kb.queries.topics import read_topics
+from lifelong.corpus import Corpus
 from lifelong.learners.inference import infer, review_topics
 from lifelong.text.settings import TextSettings
 from lifelong.text.tokenise import settled, tokenise
@@ -50,12 +51,10 @@ def assign(
     export = _read(source, replace(readers.ReadOptions(**options), domain_column=None))
     for line in export.notes:
         log.info("%s", line)
-    texts = [review.text for review in export.reviews]
-    if not texts:
+    if not export.reviews:
         return []
-    settings = replace(TextSettings(**stored.text_settings), tokenised=export.tokenised)
-    corpus = tokenise(texts, settled(settings, texts)).onto(topics.vocabulary)
-    weights = review_topics(corpus, infer(topics, corpus), len(texts))
+    corpus = tokenised_as(stored, export).onto(topics.vocabulary)
+    weights = review_topics(corpus, infer(topics, corpus), len(export.reviews))
     best = zip(weights.argmax(axis=1).tolist(), weights.max(axis=1).tolist(), strict=True)
     return [
         Assignment(review.row, ids[row], round(weight, 6), labels[ids[row]], review.id, review.text)
@@ -63,6 +62,13 @@ def assign(
         else Assignment(review.row, None, None, None, review.id, review.text)
         for review, (row, weight) in zip(export.reviews, best, strict=True)
     ]
+
+
+def tokenised_as(domain: StoredDomain, export: readers.Export) -> Corpus:
+    """Every record of an export, under the text settings that a domain was learned with."""
+    texts = [review.text for review in export.reviews]
+    settings = replace(TextSettings(**domain.text_settings), tokenised=export.tokenised)
+    return tokenise(texts, settled(settings, texts))
 
 
 def _read(source: Any, options: readers.ReadOptions) -> readers.Export:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TextIO
 from zlib import crc32
 
+from kb.database import KnowledgeBase
 from lifelong.errors import LifelongError
 
 # What some file system refuses or reads as a path, and the sign that escapes it.
@@ -20,6 +21,11 @@ def file_name(name: str) -> str:
     if len(encoded := safe.encode()) <= _MAX_BYTES:
         return safe
     return f"{encoded[:_MAX_BYTES].decode(errors='ignore')}%{crc32(encoded):08X}"
+
+
+def check_not_the_base(kb: KnowledgeBase, path: Path) -> None:
+    if kb.path and path.exists() and path.samefile(kb.path):
+        raise LifelongError(f"{path} is the knowledge base itself; choose another file")
 
 
 @contextmanager

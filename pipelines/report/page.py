@@ -13,7 +13,7 @@ from lifelong.errors import LifelongError
 from lifelong.findings import MIN_REVIEWS, RECENT_DAYS
 from pipelines import wording
 from pipelines.cli.terminal import plain
-from pipelines.outputs import writing
+from pipelines.outputs import check_not_the_base, writing
 from pipelines.report import charts, content
 from pipelines.report.marking import marked
 
@@ -31,8 +31,7 @@ def report(
         themes = content.heat_map_themes(connection, pages)
     if not pages:
         raise LifelongError(f"{kb.name} has no domain to report on; ingest a file first")
-    if kb.path and out.exists() and out.samefile(kb.path):
-        raise LifelongError(f"{out} is the knowledge base itself; choose another file")
+    check_not_the_base(kb, out)
     library, script = charts.chart_library(), _asset("report.js")
     page = _templates().get_template("report.html.j2")
     html = page.render(

@@ -32,8 +32,8 @@ def test_a_label_is_the_topics_own_phrases_without_repeating_a_word():
 
 
 def test_topics_without_phrases_get_distinct_words():
-    phrases = key_phrases(*known_topics(list("aaabbc") + list("aadde"), [0] * 6 + [1] * 5))
-    assert [label(own, {}) for own in phrases] == ["a · b", "d · e"]
+    phrases = key_phrases(*known_topics(list("aaaaabbbcc") + list("aaadde"), [0] * 10 + [1] * 6))
+    assert [label(own, {}) for own in phrases] == ["a · b · c", "d · e"]
 
 
 @pytest.mark.parametrize(
@@ -55,3 +55,10 @@ def test_a_review_mentions_the_topic_of_each_sentence_and_an_empty_one_none():
     assert (battery.reviews.tolist(), battery.main.tolist()) == ([0, 2], [True, True])
     assert (screen.reviews.tolist(), screen.main.tolist()) == ([0, 3], [False, True])
     assert screen.weights.tolist() == pytest.approx([0.25, 1])
+
+
+def test_a_review_that_uses_a_topics_own_word_mentions_it_whatever_leads():
+    documents = ["courier quick"] * 5 + ["awful refund"] * 5 + ["awful refund awful courier"]
+    delivery, complaint = find_mentions(*known_topics(documents, [0] * 5 + [1] * 6))
+    assert delivery.reviews.tolist() == [0, 1, 2, 3, 4, 10]
+    assert complaint.reviews.tolist() == [5, 6, 7, 8, 9, 10]

@@ -127,16 +127,17 @@ function drawTrend(box) {
   const layout = {
     font: FONT,
     title: { text: box.ariaLabel, font: FONT, x: 0, y: 0.98 },
-    margin: { l: 36, r: 28, t: 24, b: 24 },
+    margin: { l: 40, r: 28, t: 24, b: 28 },
     hovermode: "x",
     xaxis: {
       fixedrange: true,
       showgrid: false,
       tickangle: 0,
+      ticklabelstandoff: 5,
       tickvals: ticks.map((i) => starts[i]),
       ticktext: ticks.map((i) => names[i]),
     },
-    yaxis: { fixedrange: true, rangemode: "tozero", tickformat: ".1~%", nticks: 4, zerolinecolor: "#e3e7ed" },
+    yaxis: { fixedrange: true, rangemode: "tozero", tickformat: ".1~%", nticks: 4, ticksuffix: " ", zerolinecolor: "#e3e7ed" },
   };
   Plotly.newPlot(box, [line], layout, CONFIG);
 }
