@@ -1,0 +1,1 @@
+"""The neural learners. Only `extra` may be imported without torch."""
