@@ -4,16 +4,18 @@ A matcher takes the (P, V) prior and (K, V) current topics, and returns each pri
 the row of a current topic, or -1.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 import numpy as np
 
 from lifelong.arrays import Floats, Ints
 from lifelong.corpus import Corpus
-from lifelong.knowledge.prior_topics import TOP_WORDS, PriorTopics, Sparse
-from lifelong.knowledge.records import WordVectors
+from lifelong.knowledge.nearness import hellinger
+from lifelong.knowledge.prior_topics import TOP_WORDS, Sparse
+from lifelong.knowledge.records import PriorDomain, WordVectors
 from lifelong.knowledge.vectors import unit_rows
+from lifelong.topics import Topics
 
 Matcher: TypeAlias = Callable[[Sparse, Sparse], Ints]
 
@@ -40,12 +42,6 @@ def divergences(priors: Sparse, current: Sparse) -> Floats:
     return halved
 
 
-def distances(priors: Sparse, current: Sparse) -> Floats:
-    """(P, K): Hellinger distances."""
-    found: Floats = np.sqrt(np.maximum(1 - priors.sqrt() @ current.sqrt().T.toarray(), 0))
-    return found
-
-
 def by_divergence(priors: Sparse, current: Sparse) -> Ints:
     """LTM's matcher. A prior topic that has none of the domain's words is near to nothing."""
     clusters = _nearest(divergences(priors, current), MAX_DIVERGENCE)
@@ -54,11 +50,16 @@ def by_divergence(priors: Sparse, current: Sparse) -> Ints:
 
 def by_distance(priors: Sparse, current: Sparse) -> Ints:
     """HD-LTM's matcher."""
-    return _nearest(distances(priors, current), MAX_DISTANCE)
+    overlap = priors.sqrt() @ current.sqrt().T.toarray()
+    return _nearest(np.sqrt(np.maximum(1 - overlap, 0)), MAX_DISTANCE)
 
 
 def by_distance_and_vectors(vectors: WordVectors | None, corpus: Corpus) -> Matcher:
-    """HW-LTM's matcher. Where either topic has no word with a vector, distance alone decides."""
+    """HW-LTM's matcher. Where either topic has no word with a vector, distance alone decides.
+
+    Cosines shrink as vectors are trained longer, until no pair of topics reaches θ₂. So the
+    threshold falls to the median of the matches where that is lower.
+    """
     if vectors is None:
         return by_distance
     ids = corpus.ids_of(vectors.words)
@@ -68,28 +69,30 @@ def by_distance_and_vectors(vectors: WordVectors | None, corpus: Corpus) -> Matc
 
     def match(priors: Sparse, current: Sparse) -> Ints:
         clusters = by_distance(priors, current)
-        at = np.flatnonzero(clusters >= 0)
-        theirs, ours = priors[at].sign(), current.sign()
-        cosines = np.einsum("pd,pd->p", theirs @ units, (ours @ units)[clusters[at]])
-        pairs = (theirs @ has_vector) * (ours @ has_vector)[clusters[at]]
-        clusters[at[cosines * TOP_WORDS**2 < LEAST_SIMILARITY * pairs]] = -1
+        theirs, ours = priors.sign(), current.sign()
+        pairs = (theirs @ has_vector) * (ours @ has_vector)[clusters]
+        at = np.flatnonzero((clusters >= 0) & (pairs > 0))
+        if len(at):
+            cosines = np.einsum("pd,pd->p", theirs[at] @ units, (ours @ units)[clusters[at]])
+            sums = cosines * TOP_WORDS**2 / pairs[at]
+            clusters[at[sums < min(LEAST_SIMILARITY, np.median(sums))]] = -1
         return clusters
 
     return match
 
 
-def domain_distances(priors: PriorTopics, current: Sparse) -> Floats:
-    """(domains,): the mean distance from a topic to its nearest in the other domain, both ways."""
-    borders = np.flatnonzero(np.diff(priors.domains)) + 1
-    blocks = np.split(distances(priors.weights, current), borders)
-    return np.array([(far.min(axis=0).mean() + far.min(axis=1).mean()) / 2 for far in blocks])
+def domain_distance(prior: Topics, corpus: Corpus, urn: Floats) -> float:
+    """The mean Hellinger distance from a topic to its nearest in the other domain, both ways."""
+    ids = corpus.ids_of(prior.vocabulary)
+    far = hellinger(prior.topic_word[:, ids >= 0], (urn[ids[ids >= 0]] / urn.sum(axis=0)).T)
+    return float(far.min(axis=0).mean() + far.min(axis=1).mean()) / 2
 
 
-def near_domains(priors: PriorTopics, current: Sparse) -> PriorTopics:
-    """HD-LTM's choice: the nearest few of the domains within θ₁."""
-    far = domain_distances(priors, current)
+def near_domains(priors: Sequence[PriorDomain], corpus: Corpus, urn: Floats) -> list[PriorDomain]:
+    """HD-LTM's choice, in the order given: the nearest few of the domains within θ₁."""
+    far = np.array([domain_distance(prior.topics, corpus, urn) for prior in priors])
     nearest = np.argsort(far, kind="stable")[:MAX_DOMAINS]
-    return priors.keep_domains(nearest[far[nearest] <= MAX_DISTANCE])
+    return [priors[at] for at in np.sort(nearest) if far[at] <= MAX_DISTANCE]
 
 
 def _nearest(far: Floats, limit: float) -> Ints:

@@ -3,7 +3,7 @@
 P is the number of prior topics and L the number of word pairs.
 """
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self, TypeAlias
@@ -12,9 +12,9 @@ import numpy as np
 from scipy import sparse
 
 from lifelong.arrays import Flags, Floats, Ints
+from lifelong.cooccurrence import documents_holding
 from lifelong.corpus import Corpus
 from lifelong.knowledge.records import Link, LinkKind, Match, PriorDomain
-from lifelong.metrics.pairs import document_counts
 
 Sparse: TypeAlias = Any
 """A SciPy sparse array, which has no type annotations."""
@@ -37,19 +37,17 @@ class PriorTopics:
 
     @classmethod
     def of(cls, priors: Sequence[PriorDomain], corpus: Corpus) -> Self:
-        blocks = []
+        words = len(corpus.vocabulary)
+        blocks = [sparse.csr_array((0, words), dtype=np.float32)]
         for prior in priors:
             top = prior.topics.top_ids(TOP_WORDS)
             here = corpus.ids_of([prior.topics.vocabulary[w] for w in top.ravel()])
             weights = np.take_along_axis(prior.topics.topic_word, top, axis=1)
-            blocks.append(_distributions(here.reshape(top.shape), weights, len(corpus.vocabulary)))
-        sizes = [len(prior.topics) for prior in priors]
-        return cls(
-            tuple(prior.name for prior in priors),
-            np.repeat(np.arange(len(priors)), sizes),
-            np.concatenate([np.arange(size) for size in sizes]),
-            sparse.vstack(blocks, format="csr"),
-        )
+            blocks.append(_distributions(here.reshape(top.shape), weights, words))
+        domains = np.repeat(np.arange(len(priors)), [len(prior.topics) for prior in priors])
+        rows = np.arange(len(domains)) - domains.searchsorted(domains)
+        names = tuple(prior.name for prior in priors)
+        return cls(names, domains, rows, sparse.vstack(blocks, format="csr"))
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -59,15 +57,11 @@ class PriorTopics:
         """(P, V): 1 where the topic holds the word."""
         return (self.weights > 0).astype(np.int32).tocsc()
 
-    def keep_domains(self, kept: Ints) -> "PriorTopics":
-        """Only the topics of the given domains. The others keep their place in `names`."""
-        at = np.flatnonzero(np.isin(self.domains, kept))
-        return PriorTopics(self.names, self.domains[at], self.rows[at], self.weights[at])
-
     def frequent_pairs(self) -> Ints:
         """(L, 2): the pairs of word ids that enough topics hold, the lower id first."""
         joint = sparse.triu(self.holds.T @ self.holds, k=1, format="coo")
-        return np.stack([joint.row, joint.col], axis=1)[joint.data >= LEAST_SUPPORT]
+        frequent = joint.data >= LEAST_SUPPORT
+        return np.stack([joint.row[frequent], joint.col[frequent]], axis=1)
 
     def holding(self, pairs: Ints) -> Sparse:
         """(P, L): 1 where the topic holds both words."""
@@ -113,18 +107,22 @@ def grouping(groups: Ints, count: int) -> Sparse:
 
 def link_strengths(corpus: Corpus, pairs: Ints) -> Floats:
     """(L,): each pair's PMI in the domain's documents, or 0 where the domain rejects the pair."""
-    first, second, both, documents = document_counts(corpus, pairs[:, 0], pairs[:, 1])
-    return np.maximum(np.log((both + 1.0) * documents / (first + 1.0) / (second + 1.0)), 0)
+    if not len(pairs):
+        return np.empty(0)
+    held = documents_holding(corpus, pairs) + np.float64(1)
+    ratios = held[:, 0, 1] * np.count_nonzero(corpus.lengths) / held[:, 0, 0] / held[:, 1, 1]
+    strengths: Floats = np.maximum(np.log(ratios), 0)
+    return strengths
 
 
 def allowed(pairs: Ints, kind: LinkKind, corpus: Corpus, curated: Iterable[Link]) -> Ints:
     """The pairs, less those that a person struck out or linked the other way."""
-    barred: Collection[tuple[int, ...]] = {
+    barred = {
         tuple(sorted(corpus.ids_of(link.words).tolist()))
         for link in curated
         if (link.kind == kind) != link.accepted
     }
-    return pairs[np.array([tuple(pair) not in barred for pair in pairs.tolist()], bool)]
+    return pairs.compress([tuple(pair) not in barred for pair in pairs.tolist()], axis=0)
 
 
 def spelled(pair: Ints, corpus: Corpus) -> tuple[str, str]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from lifelong.arrays import Flags, Ints
+from lifelong.corpus import Corpus
 from lifelong.knowledge import amc_links, matching
 from lifelong.knowledge.prior_topics import (
     PriorTopics,
@@ -17,9 +18,9 @@ from lifelong.knowledge.prior_topics import (
 from lifelong.knowledge.records import Link, LinkKind
 from lifelong.learners.lda import fit_lda
 from lifelong.learners.restart import starting_assignments
-from lifelong.learners.stages import Stages
+from lifelong.learners.stages import WORD_PRIOR, Stages
 from lifelong.learners.task import Fit, Progress, Task
-from lifelong.sampling.amc_passes import Counts, Senses, both_ways, draw_senses, evict
+from lifelong.sampling.amc_passes import Senses, both_ways, run_amc
 from lifelong.topics import Topics
 
 PROMOTION = 0.5
@@ -34,35 +35,29 @@ def fit_amc(task: Task, topics: int, random: np.random.Generator, progress: Prog
     start = starting_assignments(task, topics, random)
     stages = Stages(task, topics, random, progress, start, later=1 + CANNOT_STAGES)
     chain = stages.chain
-    counts = Counts(chain.doc_topic, chain.doc_prior, chain.word_topic, chain.word_prior)
-    plain_prior = chain.word_prior.copy()
-    tokens = type(chain._tokens)(*(c[:-64] for c in chain._tokens))
-
     priors = PriorTopics.of(task.knowledge.priors, corpus)
     must = allowed(amc_links.must_pairs(priors), "must", corpus, curated)
-    must_arrows, directed = both_ways(must)
-    sense = amc_links.same_sense(priors, directed)
-    amounts = PROMOTION * link_strengths(corpus, directed)
-    senses = Senses(sense.indptr.astype(np.int64), sense.indices.astype(np.int64), amounts)
-    uniforms = np.empty(2 * len(corpus.words), np.float32)
+    senses = _senses(priors, must, corpus)
 
     cannot = np.empty((0, 2), np.int64)
     for stage in range(1 + CANNOT_STAGES):
         if stage:
             found = amc_links.cannot_pairs(priors, top_ids(chain.urn()))
-            cannot = np.unique([*cannot, *allowed(found, "cannot", corpus, curated)], axis=0)
-            cannot = cannot.reshape(-1, 2).astype(np.int64)
-        cannot_arrows, _ = both_ways(cannot)
+            cannot = np.unique(
+                np.vstack([cannot, allowed(found, "cannot", corpus, curated)]), axis=0
+            )
+        arrows, _ = both_ways(cannot)
         for sweeps, _burned_in in stages.next_stage():
-            for _sweep in range(sweeps):
-                stages.run(1)
-                if len(cannot):
-                    random.random(dtype=np.float32, out=uniforms)
-                    evict(counts, tokens, corpus.lengths, cannot_arrows, uniforms)
-                if len(must):
-                    random.random(dtype=np.float32, out=uniforms[: len(corpus.words)])
-                    draw_senses(counts, plain_prior, must_arrows, senses, uniforms)
+            run_amc(chain, sweeps, corpus.lengths, senses, arrows, random, stages.report)
     return _account(task, stages.topics(), stages.sweeps, priors, must, cannot)
+
+
+def _senses(priors: PriorTopics, must: Ints, corpus: Corpus) -> Senses:
+    """A link that the domain rejects can still be drawn, and then promotes only its neighbours."""
+    arrows, directed = both_ways(must)
+    alike = amc_links.same_sense(priors, directed)
+    starts, members = alike.indptr.astype(np.int64), alike.indices.astype(np.int64)
+    return Senses(arrows, starts, members, PROMOTION * link_strengths(corpus, directed), WORD_PRIOR)
 
 
 def _account(
@@ -84,6 +79,5 @@ def _account(
     )
     current = current_topics(word_topic)
     matches = priors.matches(matching.by_distance(priors.weights, current), current)
-    return Fit(
-        topics, sweeps, priors.named(priors.by_domain(priors.holds).any(axis=1)), matches, mined
-    )
+    drawn_on = priors.named(priors.by_domain(priors.holds).sum(axis=1) > 0)
+    return Fit(topics, sweeps, drawn_on, matches, mined)

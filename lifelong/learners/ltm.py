@@ -1,5 +1,6 @@
 """LTM (Chen and Liu, ICML 2014), and HD-LTM and HW-LTM (Lei et al.), which match differently."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from lifelong.knowledge import matching
 from lifelong.knowledge.cluster_links import ClusterMiner
 from lifelong.knowledge.prior_topics import PriorTopics, current_topics
+from lifelong.knowledge.records import PriorDomain
 from lifelong.learners.lda import fit_lda
 from lifelong.learners.restart import starting_assignments
 from lifelong.learners.stages import Stages
@@ -43,9 +45,10 @@ def _fit(
     start = starting_assignments(task, topics, random)
     stages = Stages(task, topics, random, progress, start, later=1)
     chain = stages.chain
-    priors = PriorTopics.of(task.knowledge.priors, task.corpus)
+    chosen: Sequence[PriorDomain] = task.knowledge.priors
     if variant.near_domains_only:
-        priors = matching.near_domains(priors, current_topics(chain.urn()))
+        chosen = matching.near_domains(chosen, task.corpus, chain.urn())
+    priors = PriorTopics.of(chosen, task.corpus)
     miner = ClusterMiner.of(priors, task.corpus, task.knowledge.curated)
 
     for sweeps, burned_in in stages.next_stage():
@@ -58,7 +61,7 @@ def _fit(
             chain.promotions = promotions(
                 pairs.ravel(), pairs[:, ::-1].ravel(), rows.repeat(2), amounts.repeat(2)
             )
-        stages.run(sweeps)
+        chain.run(sweeps, stages.report)
 
     drawn_on = tuple(priors.names[domain] for domain in np.unique(priors.domains[clusters >= 0]))
     matches, links = priors.matches(clusters, current), miner.links(clusters, topics)

@@ -11,20 +11,18 @@ from lifelong.topics import Topics
 def starting_assignments(task: Task, topics: int, random: np.random.Generator) -> Ints | None:
     """A topic for each token, or None to start afresh.
 
-    A grown domain goes on from its topics, and a learning round from the last assignments. Without
-    transfer there are no rounds: those assignments may have been shaped by other domains.
+    A learning round goes on from the last assignments, and a grown domain from its topics. Under
+    changed settings without transfer it starts afresh, since other domains may have shaped both.
     """
     previous, corpus = task.previous, task.corpus
-    if previous is None or len(previous) != topics:
+    same_settings = task.known_documents is not None
+    if previous is None or len(previous) != topics or not (same_settings or task.knowledge.priors):
         return None
-    if task.known_documents is not None:
-        return inherited_assignments(previous, corpus, random)
     last = previous.state.get("assignments")
-    if last is None or not task.knowledge.priors:
-        return None
-    return (
-        last if (previous.vocabulary, len(last)) == (corpus.vocabulary, len(corpus.words)) else None
-    )
+    same_text = last is not None and len(last) == len(corpus.words)
+    if same_text and previous.vocabulary == corpus.vocabulary:
+        return last
+    return inherited_assignments(previous, corpus, random) if same_settings else None
 
 
 def inherited_assignments(previous: Topics, corpus: Corpus, random: np.random.Generator) -> Ints:

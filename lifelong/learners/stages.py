@@ -41,7 +41,7 @@ class Stages:
         self._lengths = _cut(self.sweeps, plain + later)
         if plain:
             for sweeps, _ in self.next_stage():
-                self.run(sweeps)
+                self.chain.run(sweeps, self.report)
 
     def next_stage(self) -> Iterator[tuple[int, bool]]:
         """Yield each stretch's sweeps, for the caller to run, and whether burn-in is over."""
@@ -56,8 +56,9 @@ class Stages:
                 self._balls += self.chain.urn()
                 self._sizes += self.chain.word_topic.sum(axis=0)
 
-    def run(self, sweeps: int) -> None:
-        self.chain.run(sweeps, self._report)
+    def report(self, sweeps: int) -> None:
+        self._done += sweeps
+        self._progress(self._done / self.sweeps)
 
     def topics(self) -> Topics:
         """The estimate of the last stage. Promoted balls shape the words but not the shares."""
@@ -67,10 +68,6 @@ class Stages:
         return Topics(
             self._task.corpus.vocabulary, topic_word, shares, {"assignments": assignments}
         )
-
-    def _report(self, sweeps: int) -> None:
-        self._done += sweeps
-        self._progress(self._done / self.sweeps)
 
 
 def _cut(total: int, parts: int) -> list[int]:

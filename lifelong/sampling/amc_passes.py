@@ -1,16 +1,26 @@
-"""AMC's two steps between sweeps: drawing word senses, and moving cannot-words out.
+"""AMC's two steps between sweeps: moving cannot-words out, and drawing word senses.
 
 The paper takes both as each token lands. Here they are taken for all of a sweep's tokens at once,
-which keeps the sweep itself in vector code. Both take their random numbers ready-made.
+sixteen topics abreast, which keeps the sweep itself in vector code.
+numba's cache does not watch the sweep that is called from here.
 """
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
+from numba import uint32
 
 from lifelong.arrays import Floats, Ints
+from lifelong.sampling.chain import Chain
 from lifelong.sampling.compiling import inlined, kernel
-from lifelong.sampling.sweep import Tokens
+from lifelong.sampling.lanes import LANES, load, load_counts, splat, store, where_at_most
+from lifelong.sampling.sweep import MAX_BLOCK, Documents, Tokens, Urn, sweep
+
+_BATCH_WEIGHTS = 50_000_000
+"""Topic weights computed between returns to Python."""
+_ROUNDER = 1.5 * 2**23
+"""Adding this to a float32 and taking it away again rounds to a whole number."""
 
 
 class Arrows(NamedTuple):
@@ -24,19 +34,26 @@ class Arrows(NamedTuple):
 class Senses(NamedTuple):
     """Drawing arrow a promotes along the arrows `members[starts[a] : starts[a + 1]]`."""
 
+    arrows: Arrows
     starts: Ints
     members: Ints
     amounts: Floats
     """The balls that each arrow adds."""
+    word_prior: float
+    """β, to which they are added."""
 
 
-class Counts(NamedTuple):
-    """A chain's live arrays."""
+class _Evictions(NamedTuple):
+    """Each array has a row for each word, of which only the cannot-words' are used."""
 
-    doc_topic: Ints
-    doc_prior: Floats
-    word_topic: Floats
-    word_prior: Floats
+    likelihood: Floats
+    """P(w|k)."""
+    wanted: Floats
+    """The tokens that are still to go."""
+    left: Floats
+    """The tokens that are still to be considered."""
+    weight_left: Floats
+    """Their weights, summed."""
 
 
 def both_ways(pairs: Ints) -> tuple[Arrows, Ints]:
@@ -46,121 +63,170 @@ def both_ways(pairs: Ints) -> tuple[Arrows, Ints]:
     return Arrows(sources, np.append(starts, len(directed)), directed[:, 1].copy()), directed
 
 
-@kernel
-def draw_senses(
-    counts: Counts, plain_prior: Floats, arrows: Arrows, senses: Senses, uniforms: Floats
+def run_amc(
+    chain: Chain,
+    sweeps: int,
+    lengths: Ints,
+    senses: Senses,
+    cannot: Arrows,
+    random: np.random.Generator,
+    report: Callable[[int], None],
 ) -> None:
-    """Set the word prior to `plain_prior` plus the balls that each token's sense promotes.
+    """Like `Chain.run`, with both steps after every sweep. `lengths` are the documents'."""
+    arguments = (
+        chain._block,
+        chain.topics,
+        chain._tokens,
+        chain._documents,
+        chain._urn,
+        chain.promotions,
+        chain._scratch,
+        chain._counter,
+    )
+    batch = max(1, _BATCH_WEIGHTS // (int(lengths.sum()) * max(chain.topics, LANES)))
+    for done in range(0, sweeps, batch):
+        size = min(batch, sweeps - done)
+        _sweep_with_links(size, arguments, lengths, senses, cannot, random)
+        report(size)
+
+
+@kernel
+def _sweep_with_links(
+    sweeps: int,
+    arguments: Any,
+    lengths: Ints,
+    senses: Senses,
+    cannot: Arrows,
+    random: np.random.Generator,
+) -> None:
+    topics, tokens, documents, urn = arguments[1:5]
+    for _ in range(sweeps):
+        sweep(1, *arguments)
+        if len(cannot.sources):
+            evict(topics, tokens, documents, urn, lengths, cannot, random)
+        draw_senses(urn, senses, random)
+
+
+@kernel
+def draw_senses(urn: Urn, senses: Senses, random: np.random.Generator) -> None:
+    """Set each linked word's prior to β plus the balls that other words' senses promote.
 
     A token of w in topic k draws an arrow w → w′ in proportion to P(w′|k). The tokens of one word
     and topic draw at even steps from one uniform, so the cost does not grow with their number.
     """
-    word_topic, word_prior = counts.word_topic, counts.word_prior
-    filled, used = plain_prior.copy(), 0
-    for s, source in enumerate(arrows.sources):
-        first, last = arrows.starts[s], arrows.starts[s + 1]
-        for topic in range(word_topic.shape[1]):
-            tokens = word_topic[source, topic]
-            if tokens == 0:
-                continue
-            total = 0.0
-            for arrow in range(first, last):
-                total += _balls(counts, arrows.targets[arrow], topic)
-            reach, drawn, step = np.float64(uniforms[used]), 0, tokens / total
-            used += 1
-            for arrow in range(first, last):
-                reach += step * _balls(counts, arrows.targets[arrow], topic)
-                hits, drawn = int(reach) - drawn, int(reach)
-                if hits:
-                    for at in range(senses.starts[arrow], senses.starts[arrow + 1]):
-                        member = senses.members[at]
-                        filled[arrows.targets[member], topic] += hits * senses.amounts[member]
-    for word in range(len(filled)):
-        for topic in range(filled.shape[1]):
-            word_prior[word, topic] = filled[word, topic]
+    width, (sources, starts, targets) = len(urn.masses), senses.arrows
+    for source in sources:
+        for chunk in range(0, width, LANES):
+            store(urn.prior, source * width + chunk, splat(senses.word_prior))
+    for s, source in enumerate(sources):
+        offset = splat(0.999 * (random.random() - 0.5))  # short of a half, which may round away
+        for chunk in range(0, width, LANES):
+            total = splat(0.0)
+            for arrow in range(starts[s], starts[s + 1]):
+                total = total + load(urn.balls, targets[arrow] * width + chunk)
+            step = load(urn.counts, source * width + chunk) / total
+            reach, drawn = offset, splat(0.0)
+            for arrow in range(starts[s], starts[s + 1]):
+                reach = reach + step * load(urn.balls, targets[arrow] * width + chunk)
+                reached = reach + splat(_ROUNDER) - splat(_ROUNDER)
+                hits, drawn = reached - drawn, reached
+                for member in range(senses.starts[arrow], senses.starts[arrow + 1]):
+                    along = senses.members[member]
+                    at = targets[along] * width + chunk
+                    store(urn.prior, at, load(urn.prior, at) + hits * splat(senses.amounts[along]))
 
 
 @kernel
-def evict(counts: Counts, tokens: Tokens, lengths: Ints, arrows: Arrows, uniforms: Floats) -> None:
+def evict(
+    topics: int,
+    tokens: Tokens,
+    documents: Documents,
+    urn: Urn,
+    lengths: Ints,
+    cannot: Arrows,
+    random: np.random.Generator,
+) -> None:
     """For each token in a topic, move out one token of each word that it cannot be with.
 
     The token to go is chosen in proportion to the topic's weight in its document, and is resampled
     among the topics where its word is likelier. From its word's best topic none goes.
     """
-    doc_topic, doc_prior, word_topic, _ = counts
-    likelihood, wanted = _demands(counts, arrows)
-    slots = np.full(len(word_topic), -1)
-    slots[arrows.sources] = np.arange(len(arrows.sources))
+    likelihood, wanted, left, weight_left = _demands(topics, urn, cannot)
+    size, width = len(tokens.words) - MAX_BLOCK, len(urn.masses)
+    exposed, found = np.empty(size, np.uint32), 0
+    for position in range(size):
+        exposed[found] = position
+        found += wanted[tokens.words[position], uint32(tokens.topics[position])] > 0
 
-    exposed, weights = np.empty(len(tokens.words), np.int64), np.empty(len(tokens.words))
-    left, weight_left = np.zeros(wanted.shape), np.zeros(wanted.shape)
-    found, prior_sum = 0, doc_prior.sum()
-    for at, word in enumerate(tokens.words):
-        slot, topic, document = slots[word], int(tokens.topics[at]), tokens.documents[at]
-        if slot >= 0 and wanted[slot, topic] > 0:
-            weight = (doc_topic[document, topic] + doc_prior[topic]) / (
-                lengths[document] + prior_sum
-            )
-            exposed[found], weights[found] = at, weight
-            left[slot, topic] += 1
-            weight_left[slot, topic] += weight
-            found += 1
+    weights, prior_sum = np.empty(found), documents.prior.sum()
+    for i in range(found):
+        document, word, old = _token(tokens, exposed[i])
+        in_document = documents.counts[document, old] + documents.prior[old]
+        weights[i] = in_document / (lengths[document] + prior_sum)
+        left[word, old] += 1
+        weight_left[word, old] += weights[i]
 
-    for i, at in enumerate(exposed[:found]):
-        word, old, document = tokens.words[at], int(tokens.topics[at]), tokens.documents[at]
-        slot = slots[word]
-        demand = wanted[slot, old]
-        chosen = uniforms[2 * i] * weight_left[slot, old] < demand * weights[i]
-        if chosen or demand >= left[slot, old]:
-            new = _likelier(likelihood[slot], old, counts, document, uniforms[2 * i + 1])
-            tokens.topics[at] = new
-            doc_topic[document, old] -= 1
-            doc_topic[document, new] += 1
-            word_topic[word, old] -= 1
-            word_topic[word, new] += 1
-            wanted[slot, old] -= 1
-        left[slot, old] -= 1
-        weight_left[slot, old] -= weights[i]
-
-
-@inlined
-def _balls(counts: Counts, word: int, topic: int) -> float:
-    balls: float = counts.word_topic[word, topic] + counts.word_prior[word, topic]
-    return balls
+    choices = np.empty(width, np.float32)
+    for i in range(found):
+        document, word, old = _token(tokens, exposed[i])
+        demand = wanted[word, old]
+        if demand >= left[word, old] or (
+            demand > 0 and random.random() * weight_left[word, old] < demand * weights[i]
+        ):
+            own = splat(likelihood[word, old])
+            for chunk in range(0, width, LANES):
+                likely = load(likelihood, word * width + chunk)
+                present = load_counts(documents.counts, document * width + chunk)
+                weight = (present + load(documents.prior, chunk)) * likely
+                store(choices, chunk, where_at_most(likely, own, splat(0.0), weight))
+            new = _draw(choices, topics, random.random())
+            tokens.topics[exposed[i]] = new
+            documents.counts[document, old] -= 1
+            documents.counts[document, new] += 1
+            urn.counts[word, old] -= 1
+            urn.counts[word, new] += 1
+            wanted[word, old] -= 1
+        left[word, old] -= 1
+        weight_left[word, old] -= weights[i]
 
 
 @inlined
-def _demands(counts: Counts, arrows: Arrows) -> tuple[Floats, Floats]:
-    """For each source word and topic: P(w|k), and how many of its tokens there are to go."""
-    words, topics = counts.word_topic.shape
-    masses = np.zeros(topics)
-    for word in range(words):
+def _token(tokens: Tokens, position: int) -> Any:
+    return tokens.documents[position], tokens.words[position], uint32(tokens.topics[position])
+
+
+@kernel
+def _demands(topics: int, urn: Urn, cannot: Arrows) -> _Evictions:
+    rows = np.zeros((4, *urn.counts.shape), np.float32)
+    likelihood, wanted = rows[0], rows[1]
+    width, (sources, starts, targets) = len(urn.masses), cannot
+    for chunk in range(0, width, LANES):
+        mass = splat(0.0)
+        for at in range(chunk, urn.balls.size, width):
+            mass = mass + load(urn.balls, at)
+        for source in sources:
+            at = source * width + chunk
+            store(likelihood, at, load(urn.balls, at) / mass)
+    for s, source in enumerate(sources):
+        best = likelihood[source, 0]
         for topic in range(topics):
-            masses[topic] += _balls(counts, word, topic)
-    likelihood = np.empty((len(arrows.sources), topics))
-    wanted = np.zeros((len(arrows.sources), topics))
-    for s, source in enumerate(arrows.sources):
-        best = 0.0
-        for topic in range(topics):
-            likelihood[s, topic] = _balls(counts, source, topic) / masses[topic]
-            best = max(best, likelihood[s, topic])
-        for topic in range(topics):
-            if counts.word_topic[source, topic] > 0 and likelihood[s, topic] < best:
-                for arrow in range(arrows.starts[s], arrows.starts[s + 1]):
-                    wanted[s, topic] += counts.word_topic[arrows.targets[arrow], topic]
-    return likelihood, wanted
+            best = max(best, likelihood[source, topic])
+        for chunk in range(0, width, LANES):
+            at, demand = source * width + chunk, splat(0.0)
+            for arrow in range(starts[s], starts[s + 1]):
+                demand = demand + load(urn.counts, targets[arrow] * width + chunk)
+            store(wanted, at, where_at_most(splat(best), load(likelihood, at), splat(0.0), demand))
+    return _Evictions(likelihood, wanted, rows[2], rows[3])
 
 
 @inlined
-def _likelier(likelihood: Floats, old: int, counts: Counts, document: int, uniform: float) -> int:
-    """Draw among the topics where a word is likelier than in `old`, of which there is one."""
-    total = 0.0
-    for topic, value in enumerate(likelihood):
-        if value > likelihood[old]:
-            total += (counts.doc_topic[document, topic] + counts.doc_prior[topic]) * value
-    rest, new = uniform * total, old
-    for topic, value in enumerate(likelihood):
-        if value > likelihood[old] and rest >= 0:
-            rest -= (counts.doc_topic[document, topic] + counts.doc_prior[topic]) * value
-            new = topic
-    return new
+def _draw(weights: Floats, count: int, uniform: float) -> int:
+    """Overwrites the weights with their running sums. Free of branches, which would be guesses."""
+    total = np.float32(0)
+    for i in range(count):
+        total += weights[i]
+        weights[i] = total
+    point, drawn = uniform * total, 0
+    for i in range(count - 1):
+        drawn += weights[i] <= point
+    return drawn

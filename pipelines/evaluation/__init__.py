@@ -1,0 +1,1 @@
+"""Scoring stored domains, and models on them. Nothing here writes to the knowledge base."""
