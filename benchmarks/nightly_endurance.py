@@ -15,9 +15,12 @@ from nightly_inputs import CRAWLS, Row, command, crawled, lifelong, run_checks, 
 
 from kb.check import check
 from kb.database import KnowledgeBase
-from kb.history import changes, runs
+from kb.domains import find_domain
+from kb.history import changes
 from kb.queries.topics import topics
+from kb.reviews import review_texts
 from pipelines.nightly import run
+from pipelines.readers import ReadOptions, read_source, sift
 
 NAMES = sorted(path.stem for path in CRAWLS.glob("*.csv"))
 
@@ -41,18 +44,18 @@ def nights(folder: Path) -> None:
             save(inbox / f"{name}_2024-06-{night + 1:02}.csv", part)
             (inbox / f"{name}_2024-06-{night - 2:02}.csv").unlink(missing_ok=True)
         seen.update(outcome.status for outcome in run(kb, inbox))
+    stored: Counter[tuple[str, str]] = Counter()
+    expected: Counter[tuple[str, str]] = Counter()
     for name in NAMES:
-        save(folder / "whole" / f"{name}.csv", rows[name])
-    plan = run(KnowledgeBase(folder / "none.db"), folder / "whole", dry_run=True)
-    expected = {outcome.domain: outcome.added for outcome in plan}
-    stored = {name: runs(kb, name)[0].reviews for name in NAMES}
-    wrong = {
-        name: (stored[name], expected[name]) for name in NAMES if stored[name] != expected[name]
-    }
+        save(folder / "whole.csv", rows[name])
+        [whole] = read_source(folder / "whole.csv", ReadOptions())
+        expected.update((name, review.text) for review in sift(whole, set()).added)
+        with kb.read() as connection:
+            texts = review_texts(connection, find_domain(connection, name).id)
+        stored.update((name, text) for text in texts.values())
+    lost, extra = (expected - stored).total(), (stored - expected).total()
     print(f"Thirty nights of {len(NAMES)} categories: {dict(seen)}")
-    print(
-        f"  {sum(stored.values()):,} reviews stored of {sum(expected.values()):,}; amiss: {wrong}"
-    )
+    print(f"  of {expected.total():,} reviews, {lost} are missing and {extra} stored twice")
     print(f"  faults: {check(kb)}; changes: {dict(Counter(each.kind for each in changes(kb)))}")
     print(f"  topics at the end: {[len(topics(kb, name)) for name in NAMES]}")
 

@@ -122,6 +122,16 @@ corpus = _table(
     _needed("reviews", Array),
 )
 
+# A run of documents' embeddings, kept so that a grown domain encodes only its new text.
+sentence_embedding = _table(
+    "sentence_embedding",
+    _owner(),
+    _key("model", Text),
+    _key("first"),
+    _needed("digests", LargeBinary),
+    _needed("rows", Array),
+)
+
 # What was learned
 
 model = _table(
@@ -152,6 +162,7 @@ topic = _table(
     Column("curated_label", Text),  # a person's, which outranks the automatic one
     _needed("share", Double),
     Column("theme_id", Integer, ForeignKey("theme.id", ondelete="SET NULL"), index=True),
+    Column("profile", JSON),  # the words that set it apart, which themes are made of
     _needed("first_run_id", Integer),
     Column("retired_run_id", Integer),
 )
@@ -258,6 +269,34 @@ word_neighbour = _table(
     _key("rank"),  # from 1
     _needed("neighbour_id", Integer),
     _needed("similarity", Double),
+    sqlite_with_rowid=False,
+)
+
+# Keyphrases. Weights and state are safetensors.
+
+keyphrase_model = _table(
+    "keyphrase_model",
+    _key("name", Text),
+    _needed("trained", DateTime),
+    _needed("posts", Integer),
+    _needed("description", JSON),
+    _needed("weights", LargeBinary),
+)
+# An unfinished training. The finished model of that name stays usable meanwhile.
+keyphrase_checkpoint = _table(
+    "keyphrase_checkpoint",
+    _key("name", Text),
+    _needed("fingerprint", Text),
+    _needed("state", LargeBinary),
+)
+review_tag = _table(
+    "review_tag",
+    _owner(),
+    _key("position"),
+    _key("rank"),  # from 1
+    _needed("phrase", Text, index=True),
+    _needed("score", Double),
+    _needed("model", Text),
     sqlite_with_rowid=False,
 )
 

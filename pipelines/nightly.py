@@ -16,6 +16,7 @@ from lifelong.errors import LifelongError
 from pipelines import readers
 from pipelines.config import Config, JobOptions
 from pipelines.inbox import Arrival, list_inbox, unfinished
+from pipelines.readers.records import NoReviewsError
 from pipelines.tasks.intake import Intake, take_source
 from pipelines.tasks.job import Job
 from pipelines.tasks.outcomes import OnProgress, Outcome, unwatched
@@ -132,7 +133,10 @@ def _take(connection: "Connection", night: _Night, arrival: Arrival) -> bool:
 
     def read() -> list[readers.Export]:
         options = night.config.chosen(readers.ReadOptions, night.current(arrival.domain))
-        exports = readers.read_source(arrival.path, options)
+        try:
+            exports = readers.read_source(arrival.path, options)
+        except NoReviewsError:  # a day without reviews
+            exports = []
         if arrival.changed():
             raise LifelongError("changed while being read")
         if options.domain_column:

@@ -43,6 +43,22 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_table(
+        "keyphrase_checkpoint",
+        sa.Column("name", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("fingerprint", sa.Text(), nullable=False),
+        sa.Column("state", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name=op.f("pk_keyphrase_checkpoint")),
+    )
+    op.create_table(
+        "keyphrase_model",
+        sa.Column("name", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("trained", sa.DateTime(), nullable=False),
+        sa.Column("posts", sa.Integer(), nullable=False),
+        sa.Column("description", sa.JSON(), nullable=False),
+        sa.Column("weights", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name=op.f("pk_keyphrase_model")),
+    )
+    op.create_table(
         "source_file",
         sa.Column("path", sa.Text(), autoincrement=False, nullable=False),
         sa.Column("size", sa.BigInteger(), nullable=False),
@@ -233,6 +249,21 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("domain_id", "position", name=op.f("pk_review")),
     )
     op.create_table(
+        "review_tag",
+        sa.Column("domain_id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("position", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("rank", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("phrase", sa.Text(), nullable=False),
+        sa.Column("score", sa.Double(), nullable=False),
+        sa.Column("model", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["domain_id"], ["domain.id"], name=op.f("fk_review_tag_domain_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("domain_id", "position", "rank", name=op.f("pk_review_tag")),
+        sqlite_with_rowid=False,
+    )
+    op.create_index(op.f("ix_review_tag_phrase"), "review_tag", ["phrase"], unique=False)
+    op.create_table(
         "review_topic",
         sa.Column("domain_id", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("topic_id", sa.Integer(), autoincrement=False, nullable=False),
@@ -273,6 +304,21 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_run_domain_id"), "run", ["domain_id"], unique=False)
     op.create_index(op.f("ix_run_job_id"), "run", ["job_id"], unique=False)
+    op.create_table(
+        "sentence_embedding",
+        sa.Column("domain_id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("model", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("first", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("digests", sa.LargeBinary(), nullable=False),
+        sa.Column("rows", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["domain_id"],
+            ["domain.id"],
+            name=op.f("fk_sentence_embedding_domain_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("domain_id", "model", "first", name=op.f("pk_sentence_embedding")),
+    )
     op.create_table(
         "signature",
         sa.Column("domain_id", sa.Integer(), autoincrement=False, nullable=False),
@@ -324,6 +370,7 @@ def upgrade() -> None:
         sa.Column("curated_label", sa.Text(), nullable=True),
         sa.Column("share", sa.Double(), nullable=False),
         sa.Column("theme_id", sa.Integer(), nullable=True),
+        sa.Column("profile", sa.JSON(), nullable=True),
         sa.Column("first_run_id", sa.Integer(), nullable=False),
         sa.Column("retired_run_id", sa.Integer(), nullable=True),
         sa.ForeignKeyConstraint(

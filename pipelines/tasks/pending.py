@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from lifelong.learners.sizing import topic_count
-
 from kb.models import load_corpus
 from lifelong.corpus import Corpus
 from lifelong.knowledge.nearness import signature
+from lifelong.learners.sizing import topic_count
 from lifelong.text.settings import TextSettings
 from lifelong.text.tokenise import settled, tokenise
 from pipelines.tasks.intake import Intake
@@ -57,6 +56,6 @@ def prepare(connection: "Connection", intake: Intake) -> Pending:
     corpus = whole.pruned(settings.min_count)
     topic_count(corpus, intake.settings)
     known = None
-    if stored and intake.status == "updated" and intake.same_settings:
+    if stored and intake.same_settings:
         known = int(corpus.reviews.searchsorted(stored.reviews))
     return Pending(intake, settings, whole, corpus, signature(corpus), known, rewritten)

@@ -83,12 +83,12 @@ def _task(seat: Seat, lessons: Mapping[str, Lesson], vectors: WordVectors | None
         PriorDomain(name, distance, lessons[name].corpus, lessons[name].topics)
         for name, distance in seat.priors.items()
     )
-    own = _own_vectors(vectors, corpus) if vectors and uses_vectors(settings) else None
+    own = own_vectors(vectors, corpus) if vectors and uses_vectors(settings) else None
     knowledge = Knowledge(priors, own, seat.curated)
     return Task(corpus, settings, knowledge, seat.previous, seat.pending.known_documents)
 
 
-def _own_vectors(vectors: WordVectors, corpus: Corpus) -> WordVectors:
+def own_vectors(vectors: WordVectors, corpus: Corpus) -> WordVectors:
     rows = {word: row for row, word in enumerate(vectors.words)}
     words = tuple(word for word in corpus.vocabulary if word in rows)
     return WordVectors(words, vectors.matrix[[rows[word] for word in words]])

@@ -130,6 +130,13 @@ def test_a_bad_file_fails_alone_until_it_is_mended(cli, any_kb, inbox):
     assert sizes(any_kb) == {"phone": 70, "tv": 60}
 
 
+def test_a_day_without_reviews_is_no_fault_but_a_file_of_no_bytes_is(kb, inbox):
+    save(inbox / "phone_2024-06-01.csv", reviews(60))
+    save(inbox / "phone_2024-06-02.csv", [])
+    (inbox / "tv.csv").touch()
+    assert statuses(run(kb, inbox, settle=0)) == [("phone", "new"), ("tv", "failed")]
+
+
 def test_the_first_few_reviews_wait_for_more_and_outlast_their_file(any_kb, inbox):
     rows = reviews(60)
     first = save(inbox / "phone_2024-06-01.csv", rows[:1])
