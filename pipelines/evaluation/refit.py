@@ -29,7 +29,7 @@ from lifelong.text.settings import TextSettings
 from lifelong.topics import Topics
 from pipelines.config import from_data
 from pipelines.tasks.outcomes import OnProgress
-from pipelines.tasks.wave import _own_vectors as own_vectors
+from pipelines.tasks.wave import own_vectors
 from pipelines.tasks.workers import Call, Workers
 from pipelines.vectors import due
 
