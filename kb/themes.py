@@ -1,15 +1,14 @@
 """Storing themes, and reading the words that decide which theme a topic is in."""
 
-from collections.abc import Collection, Iterable, Sequence
-from typing import Any
+from collections.abc import Collection
 
 from sqlalchemy import Connection, select
 
 from kb import schema
 from kb.rows import insert_rows
-from lifelong.themes import FOUNDERS, PROFILE_WORDS, Profile
+from lifelong.themes import FOUNDERS, Profile
 
-_topic, _word, _theme_word = schema.topic.c, schema.topic_word.c, schema.theme_word.c
+_topic, _theme_word = schema.topic.c, schema.theme_word.c
 
 
 def themes_of_topics(connection: Connection, domain_id: int) -> dict[int, int | None]:
@@ -31,35 +30,27 @@ def theme_ids(connection: Connection) -> list[int]:
 def themes_holding(connection: Connection, words: Collection[str]) -> dict[int, Profile]:
     """The part of each theme's profile that lies in these words."""
     query = select(_theme_word.theme_id, _theme_word.word, _theme_word.weight)
-    return _grouped(connection.execute(query.where(_theme_word.word.in_(words))))
+    profiles: dict[int, Profile] = {}
+    for theme_id, word, weight in connection.execute(query.where(_theme_word.word.in_(words))):
+        profiles.setdefault(theme_id, {})[word] = weight
+    return profiles
 
 
 def founders(connection: Connection, theme_id: int) -> list[Profile]:
-    """The top words of the theme's oldest topics, with their weights in those topics."""
-    oldest = (
-        select(_topic.domain_id, _topic.id)
-        .where(_topic.theme_id == theme_id)
-        .order_by(_topic.domain_id, _topic.id)
-        .limit(FOUNDERS)
-        .subquery()
-    )
-    query = (
-        select(_word.domain_id, _word.topic_id, _word.word, _word.weight)
-        .join(oldest, (oldest.c.domain_id == _word.domain_id) & (oldest.c.id == _word.topic_id))
-        .where(_word.rank <= PROFILE_WORDS)
-    )
-    rows = connection.execute(query).all()
-    topics = _grouped(((domain, topic), word, weight) for domain, topic, word, weight in rows)
-    return [topics[key] for key in sorted(topics)]
+    """The profiles of the theme's oldest topics."""
+    query = select(_topic.profile).filter_by(theme_id=theme_id)
+    return list(connection.scalars(query.order_by(_topic.domain_id, _topic.id).limit(FOUNDERS)))
 
 
-def place_topic(connection: Connection, domain_id: int, topic_id: int, theme_id: int | None) -> int:
+def place_topic(
+    connection: Connection, domain_id: int, topic_id: int, profile: Profile, theme_id: int | None
+) -> int:
     """Put a topic in a theme, or with None in a new one. Returns the theme's id."""
     if theme_id is None:
         created = schema.theme.insert().values(label="").returning(schema.theme.c.id)
         theme_id = connection.execute(created).scalar_one()
     move = schema.topic.update().filter_by(domain_id=domain_id, id=topic_id)
-    connection.execute(move.values(theme_id=theme_id))
+    connection.execute(move.values(theme_id=theme_id, profile=profile))
     return theme_id
 
 
@@ -72,10 +63,3 @@ def store_theme(connection: Connection, theme_id: int, label: str, profile: Prof
 
 def delete_theme(connection: Connection, theme_id: int) -> None:
     connection.execute(schema.theme.delete().filter_by(id=theme_id))
-
-
-def _grouped(rows: Iterable[Sequence[Any]]) -> dict[Any, Profile]:
-    groups: dict[Any, Profile] = {}
-    for key, word, weight in rows:
-        groups.setdefault(key, {})[word] = weight
-    return groups

@@ -35,7 +35,7 @@ class Phrase:
 
 
 def key_phrases(corpus: Corpus, topics: Topics, doc_topic: Floats) -> list[list[Phrase]]:
-    """For each topic, two or three phrases that share no word and that no larger topic has taken."""
+    """For each topic, a few phrases that share no word and that no larger topic has taken."""
     sampled = np.arange(len(corpus)) % -(-len(corpus) // _SAMPLED_DOCUMENTS) == 0
     usage = _Usage(corpus.keep_documents(sampled), doc_topic[sampled])
     top_ids = topics.top_ids(_TOP_WORDS)
@@ -95,7 +95,8 @@ class _Usage:
         phrases = np.concatenate([ranks * (size + 1), (ranks[:-1] * size + ranks[1:])[joined]])
         documents = np.concatenate([documents, documents[1:][joined]])
         uses = np.bincount(phrases, minlength=size**2).reshape(size, size)
-        own = np.bincount(phrases, self.doc_topic[documents, row], size**2).reshape(size, size)
+        weights = self.doc_topic[documents, row]
+        own = np.bincount(phrases, weights, size**2).astype(float).reshape(size, size)
         scores = own**2 / np.maximum(uses, 1) * _fitness(words, own, uses)
         for phrase in np.argsort(-scores, axis=None, kind="stable")[: np.count_nonzero(scores)]:
             first, second = divmod(int(phrase), size)

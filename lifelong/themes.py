@@ -6,28 +6,25 @@ from math import sqrt
 from typing import TypeAlias
 
 from lifelong.labels import SEPARATOR
+from lifelong.mentions import exclusivity
 from lifelong.topics import Topics
 
 Profile: TypeAlias = dict[str, float]
 """A distribution over the top words of a topic or theme, best first."""
 
-PROFILE_WORDS = 20
+_WORDS = 20
 FOUNDERS = 30
 """A theme is defined by its oldest topics, so that it stops drifting and its cost is bounded."""
-_JOIN_OVERLAP = 0.4
-_STAY_OVERLAP = 0.3
-
-
-def profile(weights: Mapping[str, float]) -> Profile:
-    top = sorted(weights, key=lambda word: (-weights[word], word))[:PROFILE_WORDS]
-    total = sum(weights[word] for word in top)
-    return {word: weights[word] / total for word in top}
+_JOIN_OVERLAP = 0.3
+_STAY_OVERLAP = 0.2
 
 
 def topic_profiles(topics: Topics) -> list[Profile]:
+    """Words that many of a domain's topics share, such as 不错, count for little."""
+    telling = topics.topic_word * exclusivity(topics)
     return [
-        profile({topics.vocabulary[w]: float(weights[w]) for w in top})
-        for weights, top in zip(topics.topic_word, topics.top_ids(PROFILE_WORDS), strict=True)
+        _profile({topics.vocabulary[w]: float(weights[w]) for w in top})
+        for weights, top in zip(telling, (-telling).argsort(stable=True)[:, :_WORDS], strict=True)
     ]
 
 
@@ -41,7 +38,7 @@ def centre(profiles: Iterable[Profile]) -> Profile:
     for member in profiles:
         for word, weight in member.items():
             roots[word] += sqrt(weight)
-    return profile({word: root**2 for word, root in roots.items()})
+    return _profile({word: root**2 for word, root in roots.items()})
 
 
 def choose_theme(topic: Profile, themes: Mapping[int, Profile], current: int | None) -> int | None:
@@ -50,13 +47,19 @@ def choose_theme(topic: Profile, themes: Mapping[int, Profile], current: int | N
     A topic stays where it is while it still fits, so that relearning moves few. A theme's profile
     may leave out the words that the topic lacks.
     """
-    overlaps = {theme: overlap(topic, words) for theme, words in themes.items()}
+    overlaps = {theme: _overlap(topic, words) for theme, words in themes.items()}
     if current in overlaps and overlaps[current] >= _STAY_OVERLAP:
         return current
     best = max(overlaps, key=lambda theme: (overlaps[theme], -theme), default=None)
     return best if best is not None and overlaps[best] >= _JOIN_OVERLAP else None
 
 
-def overlap(one: Profile, other: Profile) -> float:
+def _overlap(one: Profile, other: Profile) -> float:
     """The Bhattacharyya coefficient: one minus the squared Hellinger distance."""
     return sum(sqrt(weight * other[word]) for word, weight in one.items() if word in other)
+
+
+def _profile(weights: Mapping[str, float]) -> Profile:
+    top = sorted(weights, key=lambda word: (-weights[word], word))[:_WORDS]
+    total = sum(weights[word] for word in top)
+    return {word: weights[word] / total for word in top}

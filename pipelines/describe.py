@@ -10,7 +10,7 @@ from kb.records import Change, Learned
 from lifelong.findings import beyond_chance, rating_shift, share_shift
 from lifelong.labels import key_phrases, label
 from lifelong.mentions import find_mentions
-from lifelong.themes import centre, choose_theme, profile, theme_label, topic_profiles
+from lifelong.themes import centre, choose_theme, theme_label, topic_profiles
 
 
 def describe_wave(connection: Connection, learned: Sequence[Learned]) -> None:
@@ -66,16 +66,16 @@ def _place_in_themes(connection: Connection, domain: Learned) -> None:
     candidates = themes.themes_holding(connection, set().union(*profiles.values()))
     before = themes.themes_of_topics(connection, domain.domain_id)
     touched = set(themes.last_counted_themes(connection, domain.domain_id))
-    for topic_id in sorted(profiles):
-        chosen = choose_theme(profiles[topic_id], candidates, before[topic_id])
-        touched.add(themes.place_topic(connection, domain.domain_id, topic_id, chosen))
+    for topic_id, profile in sorted(profiles.items()):
+        chosen = choose_theme(profile, candidates, before[topic_id])
+        touched.add(themes.place_topic(connection, domain.domain_id, topic_id, profile, chosen))
     _refresh_themes(connection, touched)
 
 
 def _refresh_themes(connection: Connection, theme_ids: Iterable[int]) -> None:
     for theme_id in theme_ids:
         if founders := themes.founders(connection, theme_id):
-            words = centre(map(profile, founders))
+            words = centre(founders)
             themes.store_theme(connection, theme_id, theme_label(words), words)
         else:
             themes.delete_theme(connection, theme_id)

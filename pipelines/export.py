@@ -11,7 +11,7 @@ from kb.database import KnowledgeBase
 from kb.domains import StoredDomain, find_domain, stored_domains
 from kb.models import load_corpus, load_topics, topic_ids
 from kb.queries.links import read_links
-from kb.queries.reviews import tagged_reviews
+from kb.queries.reviews import reviews_with_topics
 from kb.queries.topics import read_topics
 from kb.vectors import load_vectors
 from lifelong.arrays import Floats
@@ -62,7 +62,7 @@ def _write_tables(connection: Connection, domain: StoredDomain, folder: Path) ->
             " ".join(map(str, review.topics)),
             review.text,
         )
-        for review in tagged_reviews(connection, domain.id)
+        for review in reviews_with_topics(connection, domain.id)
     )
     headings = "review id rating date product topic label weight mentions text"
     yield _write_table(folder / "reviews.csv", headings.split(), reviews)

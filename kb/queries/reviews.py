@@ -11,7 +11,8 @@ from kb import schema
 from kb.database import KnowledgeBase
 from kb.queries.topics import find_topic
 
-_review, _mention = schema.review.c, schema.review_topic.c
+_POSITIONS_A_QUERY = 10_000
+_review, _mention, _tag = schema.review.c, schema.review_topic.c, schema.review_tag.c
 _mentions = schema.review_topic.join(
     schema.review,
     (_review.domain_id == _mention.domain_id) & (_review.position == _mention.position),
@@ -30,9 +31,11 @@ class TopicReview:
     weight: float
     """The topic's share of the review."""
     text: str
+    tags: list[str]
+    """Its keyphrases, best first, if the domain has been tagged."""
 
 
-class TaggedReview(NamedTuple):
+class ReviewWithTopics(NamedTuple):
     review: int
     id: str | None
     rating: float | None
@@ -54,10 +57,11 @@ def reviews(
     since: date | None = None,
     until: date | None = None,
     product: str | None = None,
+    tag: str | None = None,
 ) -> list[TopicReview]:
     """The reviews that mention a topic, the most typical first.
 
-    Every bound is inclusive. `product` is any part of the product's name.
+    Every bound is inclusive. `product` is any part of the product's name, and `tag` a keyphrase.
     """
     with kb.read() as connection:
         stored, topic_id = find_topic(connection, domain, topic)
@@ -72,17 +76,19 @@ def reviews(
             query = query.where(_review.date <= datetime.combine(until, time.max))
         if product:
             query = query.where(_review.product.icontains(product, autoescape=True))
-        return [TopicReview(*row) for row in connection.execute(query)]
+        if tag:
+            tagged = select(_tag.position).filter_by(domain_id=stored.id, phrase=tag)
+            query = query.where(_review.position.in_(tagged))
+        return _with_tags(connection, stored.id, query)
 
 
 def read_reviews(
     connection: Connection, domain_id: int, topic_id: int, limit: int
 ) -> list[TopicReview]:
-    rows = connection.execute(_typical(domain_id, topic_id).limit(limit))
-    return [TopicReview(*row) for row in rows]
+    return _with_tags(connection, domain_id, _typical(domain_id, topic_id).limit(limit))
 
 
-def tagged_reviews(connection: Connection, domain_id: int) -> Iterator[TaggedReview]:
+def reviews_with_topics(connection: Connection, domain_id: int) -> Iterator[ReviewWithTopics]:
     """Every review of a domain, in order."""
     mentions = select(*_mention["position", "topic_id", "weight"]).filter_by(domain_id=domain_id)
     topics: dict[int, dict[int, float]] = {}
@@ -91,7 +97,7 @@ def tagged_reviews(connection: Connection, domain_id: int) -> Iterator[TaggedRev
         topics.setdefault(position, {})[topic_id] = weight
     query = select(*_review["position", "id", "rating", "date", "product", "text"])
     for row in connection.execute(query.filter_by(domain_id=domain_id).order_by(_review.position)):
-        yield TaggedReview._make((*row, topics.get(row.position, {})))
+        yield ReviewWithTopics._make((*row, topics.get(row.position, {})))
 
 
 def reviews_by_day(
@@ -117,3 +123,19 @@ def _typical(domain_id: int, topic_id: int) -> Select[*tuple[Any, ...]]:
         .where(_mention.domain_id == domain_id, _mention.topic_id == topic_id)
         .order_by(_mention.typicality.desc(), _mention.position)
     )
+
+
+def _with_tags(
+    connection: Connection, domain_id: int, query: Select[*tuple[Any, ...]]
+) -> list[TopicReview]:
+    found = {
+        position: TopicReview(position, review_id, rating, day, product, weight, text, tags=[])
+        for position, review_id, rating, day, product, weight, text in connection.execute(query)
+    }
+    tags = select(_tag.position, _tag.phrase).filter_by(domain_id=domain_id).order_by(_tag.rank)
+    if len(found) <= _POSITIONS_A_QUERY:
+        tags = tags.where(_tag.position.in_(list(found)))
+    for position, phrase in connection.execute(tags):
+        if position in found:
+            found[position].tags.append(phrase)
+    return list(found.values())

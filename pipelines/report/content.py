@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 from kb.domains import find_domain, stored_domains
 from kb.queries.domains import Domain, NearDomain, read_domains, read_near
 from kb.queries.reviews import TopicReview, read_reviews, reviews_by_day
+from kb.queries.tags import Tag, commonest_tags
 from kb.queries.themes import Theme, read_themes
 from kb.queries.topics import Topic, read_topics
 from kb.queries.why import Why, read_why
@@ -16,6 +17,7 @@ from lifelong.timeline import Timeline, timeline
 
 EXAMPLES = 3
 HEADLINES = 6
+TAGS = 15
 HEAT_MAP_THEMES = 14
 
 
@@ -33,6 +35,7 @@ class DomainPage:
     near: list[NearDomain]
     cards: list[TopicCard]
     timeline: Timeline | None
+    tags: list[Tag]
 
     @property
     def topics(self) -> list[Topic]:
@@ -89,9 +92,13 @@ def _page(connection: Connection, domain_id: int, domain: Domain) -> DomainPage:
         )
         for topic in read_topics(connection, domain_id)
     ]
-    near = read_near(connection, domain_id)
     return DomainPage(
-        f"d{domain_id}", domain, near, cards, timeline(*reviews_by_day(connection, domain_id))
+        f"d{domain_id}",
+        domain,
+        read_near(connection, domain_id),
+        cards,
+        timeline(*reviews_by_day(connection, domain_id)),
+        commonest_tags(connection, domain_id, TAGS),
     )
 
 

@@ -8,6 +8,9 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 import lifelong
+from kb import schema
+from kb.domains import find_domain
+from kb.rows import insert_rows
 from pipelines.report.marking import marked
 from tests.answers import shop
 from tests.answers.shop import topic_about
@@ -91,6 +94,22 @@ def test_search_works_by_keyboard_on_a_phone(own_kb, visit, tmp_path):
     expect(page.locator("article:target")).to_be_focused()
     expect(page.locator("article:target")).to_contain_text("spout")
     assert not page.evaluate(overflows)
+
+
+def test_tags_reach_the_listing_the_views_and_the_page(own_kb, ask, visit, tmp_path):
+    leak = topic_about(own_kb, "kettle", "kettle").id
+    first, second, *_ = own_kb.reviews("kettle", leak)
+    with own_kb.write() as connection:
+        kettle = find_domain(connection, "kettle").id
+        tags = [(first.review, 2, "<wet>"), (first.review, 1, "leaks"), (second.review, 1, "leaks")]
+        insert_rows(connection, schema.review_tag, [(kettle, *tag, 0.5, "m") for tag in tags])
+    (found,) = ask("kb", "reviews", "kettle", leak, "--tag", "<wet>")
+    assert (found["review"], found["tags"]) == (first.review, ["leaks", "<wet>"])
+    mean = (first.rating + second.rating) / 2
+    assert own_kb.sql("SELECT rating FROM tags WHERE phrase = 'leaks'") == [{"rating": mean}]
+    page = visit(own_kb.report(out=tmp_path / "report.html"))
+    assert page.locator(".tags li").all_text_contents()[0] == f"leaks 2 · {mean:.2f}★"
+    expect(page.locator("blockquote", has_text="#leaks · #<wet>")).not_to_have_count(0)
 
 
 def test_a_lone_domain_without_ratings_or_dates(visit, tmp_path):

@@ -31,6 +31,7 @@ _TABLE_REVIEWS = 10
 @click.option("--since", type=tables.DAY, metavar="YYYY-MM-DD", help="From this day on.")
 @click.option("--until", type=tables.DAY, metavar="YYYY-MM-DD", help="Up to this day's end.")
 @click.option("--product", metavar="TEXT", help="Only of products whose name holds this.")
+@click.option("--tag", metavar="PHRASE", help="Only those tagged with this keyphrase.")
 @kb_option
 @listing_options
 def command(
@@ -56,6 +57,7 @@ def command(
         "Rating": lambda review: None if review.rating is None else f"{review.rating:g}",
         "Date": lambda review: review.date and review.date.date(),
         "Product": lambda review: review.product and wording.clipped(review.product, 24),
+        "Tags": lambda review: review.tags or None,
         "Text": lambda review: review.text,
     }
     tables.show(listing, found, cells, "No review of that topic passes the filters.", limit=None)
