@@ -107,7 +107,8 @@ def find(columns: list[Column], wanted: str) -> Column:
 def _text_candidates(columns: list[Column]) -> list[Column]:
     """The review's column, and then any that it clearly beats."""
     worded = [column for column in columns if not column.mostly(cells.is_figure)]
-    prose = [column for column in worded if column.is_prose and not column.mostly(_SELLER.match)]
+    worded = [column for column in worded if not column.mostly(_SELLER.match)] or worded
+    prose = [column for column in worded if column.is_prose]
     last_resorts = [column for column in prose if names.suggests(column.name, "last_resort")]
     unknown = [
         column

@@ -15,7 +15,7 @@ from pipelines.readers.paths import STDIN
 
 _GZIP = b"\x1f\x8b"
 _CHUNK = 1 << 24
-_ENCODINGS = ["utf_8", "gb18030", "cp950", "utf_16", "utf_16_le", "cp1252"]
+_ENCODINGS = ["utf_8", "gb18030", "cp950", "utf_16", "utf_16_le", "cp932", "cp1252"]
 _NOT_TEXT = bytes([*range(9), *range(14, 26)])
 _SNIFFED = 4096
 
@@ -57,7 +57,12 @@ def as_text(data: bytes, encoding: str | None) -> Text:
     from charset_normalizer import from_bytes
 
     match = from_bytes(
-        data, steps=4, chunk_size=4096, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+        data,
+        steps=4,
+        chunk_size=4096,
+        threshold=1.0,  # real reviews look messier than the default allows
+        cp_isolation=_ENCODINGS,
+        preemptive_behaviour=False,
     ).best()
     # Nearly any bytes are valid Windows-1252, damaged UTF-8 among them.
     if match is None or (match.encoding == "cp1252" and not data.decode(errors="ignore").isascii()):

@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import cache
 from itertools import chain, islice
 
-from lifelong.errors import LifelongError
 from lifelong.text.wording import FOLLOW_UP, parts, readable
 from pipelines.readers import cells, limits
 from pipelines.readers.columns import Column, choose, find, profile
@@ -14,7 +13,7 @@ from pipelines.readers.dates import has_date, read_dates
 from pipelines.readers.keys import Records, is_real_id, review_keys
 from pipelines.readers.options import ReadOptions
 from pipelines.readers.paths import storable
-from pipelines.readers.records import Export, Review
+from pipelines.readers.records import Export, NoReviewsError, Review
 from pipelines.readers.tables import Row, Table
 
 _SAMPLED_ROWS = 500
@@ -62,7 +61,7 @@ def _laid_out(
     rows = iter(table.rows)
     sample = list(islice(rows, _SAMPLED_ROWS))
     if not sample:
-        raise LifelongError("holds no reviews")
+        raise NoReviewsError("holds no reviews")
     columns = profile(table.names, sample)
     chosen, notes = choose(columns, options)
     return columns, chosen, _evened(chain(sample, rows), table, chosen), [*table.notes, *notes]
@@ -137,23 +136,21 @@ def _reviews(records: Records, rows: Sequence[int]) -> list[Review]:
 
 
 def _follow_up_owners(records: Records) -> dict[int, int]:
-    """Row of a follow-up -> row of its review: the one with its id, or else the one above."""
-    texts, ids, buyers = records.texts, records.ids, records.buyers
+    """Row of a follow-up -> row of the one review with its id or buyer.
+
+    Position alone is no proof: a sorted or thinned export would give the words to a stranger.
+    """
+    texts = records.texts
     follow_ups = {row for row, text in enumerate(texts) if FOLLOW_UP.match(text)}
-    wanted = {ids[row] for row in follow_ups if is_real_id(ids[row])}
-    sharing: defaultdict[str | None, dict[str, int]] = defaultdict(dict)
-    for row, review_id in enumerate(ids if wanted else ()):
-        if review_id in wanted and texts[row] and row not in follow_ups:
-            sharing[review_id].setdefault(parts(texts[row])[0], row)
-    # Two follow-ups in a row show that the file was sorted or thinned after the crawl.
-    in_page_order = not any(row - 1 in follow_ups for row in follow_ups)
     owners = {}
-    for row in sorted(follow_ups):
-        same_buyer = buyers[row] == buyers[row - 1] and (
-            ids[row] == ids[row - 1] or not is_real_id(ids[row])
-        )
-        if len(sharing[ids[row]]) == 1:
-            [owners[row]] = sharing[ids[row]].values()
-        elif in_page_order and row and texts[row - 1] and same_buyer:
-            owners[row] = row - 1
-    return owners
+    for marks in (records.buyers, records.ids) if follow_ups else ():
+        reviews: dict[str | None, dict[str, int]] = {marks[row]: {} for row in follow_ups}
+        for row, mark in enumerate(marks):
+            if mark and mark in reviews and texts[row] and row not in follow_ups:
+                reviews[mark].setdefault(parts(texts[row])[0], row)
+        for row in follow_ups:
+            candidates = list(islice(reviews[marks[row]].values(), 2))
+            unique = marks is records.ids and is_real_id(marks[row])
+            if len(candidates) == 1 and (unique or marks[row - 1] == marks[row]):
+                owners[row] = candidates[0]
+    return dict(sorted(owners.items()))

@@ -18,8 +18,9 @@ _EXTENSIONS = {".json", ".jsonl", ".ndjson", ".jsonp"}
 _OPENING = r'\{\s*"|\[\s*[{"\[]'
 _FILLER = r"(?:[\s,\ufeff\x1a]|//.*|```\w*)*+"
 _BARE = re.compile(rf"{_FILLER}(?:{_OPENING})")
-# A crawler may log its own label, or the browser's HTML, before the callback.
-_CALLBACK = re.compile(r'\s*[ !#-+\--~\t]{0,300}?\w\((?=\s*\{\s*")')
+# A crawler may log its own label, or the browser's HTML, before the callback, and the
+# first pages may have come back empty.
+_CALLBACK = re.compile(r'(?:[ -~\t]{0,300}\n){0,5}?\s*[ !#-+\--~\t]{0,300}?\w\((?=\s*\{\s*")')
 _BETWEEN_VALUES = re.compile(_FILLER)
 _BETWEEN_CALLS = re.compile(r'(?s:.*?)(?:\w\(\s*(?=\{\s*")|\Z)')
 _SAMPLED_ITEMS = 50

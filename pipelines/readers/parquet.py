@@ -1,10 +1,9 @@
 """Parquet files."""
 
-import io
 from collections.abc import Iterator
-from typing import Any
 
-from arro3.io import read_parquet
+import pyarrow as pa  # type: ignore[import-untyped, unused-ignore]
+from pyarrow.parquet import ParquetFile  # type: ignore[import-untyped, unused-ignore]
 
 from lifelong.errors import LifelongError
 from pipelines.readers import limits
@@ -22,15 +21,14 @@ def parquet_table(data: bytes) -> Table:
 def _rows(data: bytes) -> Iterator[Row]:
     """The columns' names, and then the records."""
     try:
-        batches: Any = read_parquet(io.BytesIO(data), batch_size=_BATCH_ROWS)
-        yield list(batches.schema.names)
+        file = ParquetFile(pa.BufferReader(data))
+        yield file.schema_arrow.empty_table().flatten().column_names
         expanded = 0
-        for batch in batches:
-            expanded += batch.nbytes
-            limits.check_expanded(expanded, len(data))
-            columns = (map(as_cell, column.to_pylist()) for column in batch.columns)
-            yield from map(list, zip(*columns, strict=True))
-    except LifelongError:
-        raise
-    except Exception as error:  # arro3 has no class of its own
-        raise LifelongError(f"is not a Parquet file that can be read: {error}") from None
+        for batch in file.iter_batches(_BATCH_ROWS, use_threads=False):
+            limits.check_expanded(expanded := expanded + batch.nbytes, len(data))
+            columns = pa.Table.from_batches([batch]).flatten().columns
+            cells = (map(as_cell, column.to_pylist()) for column in columns)
+            yield from map(list, zip(*cells, strict=True))
+    except (pa.ArrowException, OSError, OverflowError, ValueError) as error:
+        cause = str(error).partition("\n")[0]
+        raise LifelongError(f"is not a Parquet file that can be read: {cause}") from None

@@ -5,6 +5,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
+from lifelong.errors import LifelongError
+
+
+class NoReviewsError(LifelongError):
+    """The source is sound but has no records, like the export of a day without reviews."""
+
 
 class Review(NamedTuple):
     key: bytes

@@ -93,4 +93,4 @@ def _named(source: str | Path) -> Iterator[None]:
     except OSError as error:
         raise LifelongError(f"{name}: {error.strerror or error}") from None
     except LifelongError as error:
-        raise LifelongError(f"{name}: {error}") from None
+        raise type(error)(f"{name}: {error}") from None
