@@ -15,6 +15,7 @@ from lifelong.learners.inference import infer, review_topics
 from lifelong.text.settings import TextSettings
 from lifelong.text.tokenise import settled, tokenise
 from pipelines import readers
+from pipelines.config import Config
 
 log = logging.getLogger("lifelong")
 
@@ -37,6 +38,8 @@ def assign(
     kb: KnowledgeBase,
     domain: str,
     source: str | os.PathLike[str] | Iterable[str] | Any,
+    *,
+    config: Config | None = None,
     **options: Any,
 ) -> list[Assignment]:
     """One assignment for each record of a path, a list of texts or a DataFrame, in order.
@@ -48,7 +51,8 @@ def assign(
         stored = find_domain(connection, domain)
         topics, ids = load_topics(connection, stored.id), topic_ids(connection, stored.id)
         labels = {topic.id: topic.label for topic in read_topics(connection, stored.id)}
-    export = _read(source, replace(readers.ReadOptions(**options), domain_column=None))
+    reading = (config or Config()).overridden(options).chosen(readers.ReadOptions, stored.name)
+    export = _read(source, replace(reading, domain_column=None))
     for line in export.notes:
         log.info("%s", line)
     if not export.reviews:

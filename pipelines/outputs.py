@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from shutil import copymode
+from tempfile import TemporaryDirectory
 from typing import TextIO
 from zlib import crc32
 
@@ -30,10 +32,20 @@ def check_not_the_base(kb: KnowledgeBase, path: Path) -> None:
 
 @contextmanager
 def writing(path: Path, encoding: str = "utf-8") -> Iterator[TextIO]:
-    """Open a text file, making its folder. A fault of the disk becomes one line."""
+    """Write a text file whole or not at all, making its folder. A disk's fault becomes one line."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("w", encoding=encoding, newline="") as stream:
-            yield stream
+        if path.exists() and not path.is_file():  # a pipe or a device, which must not be replaced
+            with path.open("w", encoding=encoding, newline="") as stream:
+                yield stream
+            return
+        target = path.resolve()
+        with TemporaryDirectory(dir=target.parent) as folder:
+            draft = Path(folder, target.name)
+            with draft.open("w", encoding=encoding, newline="") as stream:
+                yield stream
+            if target.exists():
+                copymode(target, draft)
+            draft.replace(target)
     except OSError as error:
-        raise LifelongError(f"cannot write {error.filename or path}: {error.strerror}") from None
+        raise LifelongError(f"cannot write {path}: {error.strerror}") from None

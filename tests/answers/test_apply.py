@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lifelong
-from pipelines.outputs import file_name
+from pipelines.outputs import file_name, writing
 from tests.answers import shop
 from tests.answers.shop import topic_about
 
@@ -34,6 +34,21 @@ def test_assign_takes_texts_and_frames(own_kb):
     assert from_frame == own_kb.assign("kettle", TEXTS)
     assert own_kb.assign("kettle", []) == []
     assert [row.topic for row in own_kb.assign("kettle", ["", "Zebras"])] == [None, None]
+
+
+def test_assign_reads_a_file_as_the_config_says(own_kb, ask, tmp_path):
+    path = shop.write(tmp_path / "new.csv", [{"text": TEXTS[0], "reply": TEXTS[3]}])
+    (tmp_path / "lifelong.toml").write_text('[domains.kettle]\ntext_column = "reply"')
+    assert ask("assign", "kettle", path)[0]["text"] == TEXTS[3]
+    assert ask("assign", "kettle", path, "--text-column", "text")[0]["text"] == TEXTS[0]
+
+
+def test_a_failed_write_leaves_the_old_file(tmp_path):
+    path = tmp_path / "report.html"
+    path.write_text("old")
+    with pytest.raises(UnicodeError), writing(path, "ascii") as stream:
+        stream.write("电池")
+    assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
 
 
 def table(path):

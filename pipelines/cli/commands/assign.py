@@ -40,4 +40,5 @@ def command(
         "Label": lambda tagged: tagged.label,
         "Text": lambda tagged: wording.clipped(tagged.text, 40),
     }
-    listing.show(assign(kb, domain, file, **vars(read_options)), cells, limit=None)
+    config = click.get_current_context().obj
+    listing.show(assign(kb, domain, file, config=config, **vars(read_options)), cells, limit=None)
