@@ -68,7 +68,9 @@ def postgres_server():
             connection.execute(f"CREATE DATABASE {name}")
         return f"{url}/{name}"
 
-    with tempfile.TemporaryDirectory() as folder:
+    # Each database is hundreds of files, which a disk can take a minute to delete.
+    in_memory = Path("/dev/shm").is_dir() and shutil.disk_usage("/dev/shm").free > 2 << 30
+    with tempfile.TemporaryDirectory(dir="/dev/shm" if in_memory else None) as folder:
 
         def run(program, *arguments):
             command = [programs / program, "-D", "data", *arguments]
