@@ -96,6 +96,22 @@ class Corpus:
         words = self.words[np.repeat(kept, self.lengths)]
         return Corpus(self.vocabulary, words, starts, self.reviews[kept])
 
+    def thinned(self, tokens: int) -> "Corpus":
+        """Evenly spaced documents with about this many tokens in all, or all if there are fewer."""
+        if len(self.words) <= tokens:
+            return self
+        kept = np.arange(len(self) + 1) * tokens // len(self.words)
+        return self.keep_documents(np.diff(kept) > 0)
+
+    def distinct(self) -> "Corpus":
+        """Each document's words once, in order of id."""
+        size = max(len(self.vocabulary), 1)
+        cells = np.sort(self.token_documents * np.int64(size) + self.words)
+        ordered = Corpus(
+            self.vocabulary, (cells % size).astype(np.int32), self.starts, self.reviews
+        )
+        return ordered.keep_tokens(np.diff(cells, prepend=-1) > 0)
+
     def extended(self, more: "Corpus", first_review: int) -> "Corpus":
         """Append documents whose reviews start at `first_review`. Known words keep their ids."""
         fresh = tuple(word for word in more.vocabulary if word not in self.index)

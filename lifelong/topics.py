@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifelong.arrays import Floats, Ints
+from lifelong.corpus import Corpus
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +32,19 @@ class Topics:
 
     def __len__(self) -> int:
         return len(self.topic_word)
+
+    def onto(self, corpus: Corpus) -> Floats:
+        """(K, V) over the corpus's vocabulary. Rows lose the weight of the words that it lacks."""
+        ids = corpus.ids_of(self.vocabulary)
+        topic_word = np.zeros((len(self), len(corpus.vocabulary)), np.float32)
+        topic_word[:, ids[ids >= 0]] = self.topic_word[:, ids >= 0]
+        return topic_word
+
+    def given_words(self, corpus: Corpus) -> Floats:
+        """(V, K) over the corpus's vocabulary: P(topic | word), or the shares for a new word."""
+        joint = np.ascontiguousarray((self.onto(corpus).T + 1e-20) * self.shares)
+        joint /= joint.sum(axis=1, keepdims=True)
+        return joint
 
     def top_ids(self, count: int) -> Ints:
         """(K, at most `count`): each topic's likeliest word ids, best first."""

@@ -35,9 +35,10 @@ def distances(own: bytes, others: Mapping[str, bytes]) -> dict[str, float]:
     found = mine[np.searchsorted(mine["word"], theirs["word"]) % len(mine)]
     products = found["root"] * theirs["root"] * (found["word"] == theirs["word"])
     overlap = np.bincount(np.repeat(np.arange(len(others)), sizes), products, len(others))
-    pairs = zip(_from_overlap(overlap).tolist(), others, strict=True)
+    pairs = zip(_from_overlap(overlap.astype(float)).tolist(), others, strict=True)
     return {name: distance for distance, name in sorted(pairs)}
 
 
 def _from_overlap(overlap: Floats) -> Floats:
-    return np.sqrt(np.maximum(1.0 - overlap, 0.0))
+    found: Floats = np.sqrt(np.maximum(1.0 - overlap, 0.0))
+    return found

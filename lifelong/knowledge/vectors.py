@@ -1,6 +1,7 @@
 """Skip-gram word vectors and their sparse similarity matrix."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -24,10 +25,10 @@ def train_vectors(corpora: Sequence[Corpus]) -> WordVectors:
     tokens = sum(len(corpus.words) for corpus in corpora)
     sentences: list[list[str]] = []
     for corpus in corpora:
-        sample = corpus.keep_documents(random.random(len(corpus)) * tokens < MAX_TOKENS)
+        sample = corpus.thinned(len(corpus.words) * MAX_TOKENS // max(tokens, 1))
         words = np.array(sample.vocabulary, object)[sample.words].tolist()
         bounds = sample.starts.tolist()
-        sentences += [words[a:b] for a, b in zip(bounds, bounds[1:], strict=False) if b - a > 1]
+        sentences += [words[a:b] for a, b in pairwise(bounds) if b - a > 1]
     if not sentences:
         return WordVectors((), np.empty((0, DIMENSIONS), np.float32))
     model = Word2Vec(

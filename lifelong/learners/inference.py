@@ -1,5 +1,7 @@
 """The topics of documents, seen or unseen, with the topics held fixed."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from lifelong.arrays import Floats, Ints
@@ -8,21 +10,25 @@ from lifelong.topics import Topics
 
 
 def infer(topics: Topics, corpus: Corpus) -> Floats:
-    """(D, K): a distribution for each document, or zeros where none of its words is known."""
+    """(D, K): a distribution for each document, or zeros where none of its words is known.
+
+    It is the mean of P(topic | word) over the words. On short text that agrees with people's
+    labels better than fitting a mixture to each document does.
+    """
     corpus = corpus.onto(topics.vocabulary)
-    joint = topics.topic_word.T * topics.shares
-    given_word = joint / joint.sum(axis=1, keepdims=True)
-    return _normalised(_sum_rows(given_word[corpus.words], corpus.token_documents, len(corpus)))
+    tokens = (column[corpus.words] for column in topics.given_words(corpus).T)
+    return _shares(tokens, corpus.token_documents, len(corpus))
 
 
 def review_topics(corpus: Corpus, doc_topic: Floats, reviews: int) -> Floats:
     """(reviews, K): each review's documents, averaged by their length."""
-    return _normalised(_sum_rows(doc_topic * corpus.lengths[:, None], corpus.reviews, reviews))
+    return _shares((column * corpus.lengths for column in doc_topic.T), corpus.reviews, reviews)
 
 
-def _sum_rows(rows: Floats, groups: Ints, count: int) -> Floats:
-    return np.stack([np.bincount(groups, column, count) for column in rows.T], axis=1)
-
-
-def _normalised(rows: Floats) -> Floats:
-    return (rows / np.maximum(rows.sum(axis=1, keepdims=True), 1e-30)).astype(np.float32)
+def _shares(columns: Iterable[Floats], groups: Ints, count: int) -> Floats:
+    """Sum each topic's column by group, one at a time to spare memory, and normalise the rows."""
+    groups = groups.astype(np.intp)
+    sums = [np.bincount(groups, column, count).astype(np.float32) for column in columns]
+    rows = np.stack(sums, axis=1)
+    rows /= np.maximum(rows.sum(axis=1, keepdims=True), 1e-30)
+    return rows

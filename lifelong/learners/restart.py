@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from lifelong.arrays import Ints
+from lifelong.arrays import Floats, Ints
 from lifelong.corpus import Corpus
 from lifelong.learners.task import Task
-from lifelong.topics import Topics
 
 
 def starting_assignments(task: Task, topics: int, random: np.random.Generator) -> Ints | None:
@@ -22,15 +21,14 @@ def starting_assignments(task: Task, topics: int, random: np.random.Generator) -
     same_text = last is not None and len(last) == len(corpus.words)
     if same_text and previous.vocabulary == corpus.vocabulary:
         return last
-    return inherited_assignments(previous, corpus, random) if same_settings else None
+    return (
+        drawn_assignments(previous.given_words(corpus), corpus, random) if same_settings else None
+    )
 
 
-def inherited_assignments(previous: Topics, corpus: Corpus, random: np.random.Generator) -> Ints:
-    """(N,): each token's topic, drawn from the earlier P(topic|word); a new word's by share."""
-    joint = np.tile(previous.shares.astype(np.float64), (len(corpus.vocabulary), 1))
-    ids = corpus.ids_of(previous.vocabulary)
-    joint[ids[ids >= 0]] *= previous.topic_word.T[ids >= 0] + 1e-30
+def drawn_assignments(given_word: Floats, corpus: Corpus, random: np.random.Generator) -> Ints:
+    """(N,): each token's topic, drawn from P(topic | word), which is (V, K)."""
     # Laid end to end, word w's distribution covers w to w + 1, so one search draws every token.
-    bounds = np.cumsum(joint / joint.sum(axis=1, keepdims=True))
+    bounds = np.cumsum(given_word / given_word.sum(axis=1, keepdims=True, dtype=np.float64))
     cells = bounds.searchsorted(corpus.words + random.random(len(corpus.words)))
-    return cells % len(previous)
+    return np.asarray(cells % given_word.shape[1])

@@ -88,22 +88,18 @@ class Chain:
         self.word_prior[:] = word_prior
         self.assign(random.integers(topics, size=size) if assignments is None else assignments)
 
+    @property
+    def arguments(self) -> tuple[int, int, Tokens, Documents, Urn, Promotions, Scratch, Ints]:
+        """What `sweep` takes after the number of sweeps, for kernels that call it themselves."""
+        state = self._tokens, self._documents, self._urn, self.promotions
+        return self._block, self.topics, *state, self._scratch, self._counter
+
     def run(self, sweeps: int, report: Callable[[int], None] = lambda sweeps: None) -> None:
         """Sweep in short batches, telling `report` the size of each."""
         batch = max(1, _BATCH_WEIGHTS // (len(self._order) * len(self._urn.masses) + 1))
         for done in range(0, sweeps, batch):
             size = min(batch, sweeps - done)
-            sweep(
-                size,
-                self._block,
-                self.topics,
-                self._tokens,
-                self._documents,
-                self._urn,
-                self.promotions,
-                self._scratch,
-                self._counter,
-            )
+            sweep(size, *self.arguments)
             report(size)
 
     def assignments(self) -> Ints:
