@@ -88,11 +88,14 @@ def store_matches(
 
 
 def curated_links(connection: Connection, domain_id: int | None) -> tuple[Link, ...]:
-    """A person's links that hold in a domain; for a new one, those that hold everywhere."""
+    """A person's links in a domain, where its own outrank general ones of the same words."""
     table = schema.curated_link
     query = select(table).where(table.c.domain_id.is_(None) | (table.c.domain_id == domain_id))
+    rows = connection.execute(query).all()
+    own = {(row.word_a, row.word_b) for row in rows if row.domain_id is not None}
     links = (
         Link(row.kind, (row.word_a, row.word_b), accepted=row.accepted)
-        for row in connection.execute(query)
+        for row in rows
+        if row.domain_id is not None or (row.word_a, row.word_b) not in own
     )
     return tuple(sorted(links, key=lambda link: (link.words, link.kind)))

@@ -28,6 +28,9 @@ class Program(CommandFolder):
         except (LifelongError, MemoryError) as error:
             note(f"Error: {str(error) or 'out of memory'}")
             ctx.exit(1)
+        except UnicodeEncodeError:
+            note("Error: an argument is not valid UTF-8; check the terminal's encoding")
+            ctx.exit(1)
         finally:
             log.removeHandler(handler)
 

@@ -4,10 +4,12 @@ import sys
 
 import pytest
 
+from kb import schema
 from kb.check import check
 from kb.database import KnowledgeBase
 from kb.domains import find_domain, stored_distances
 from kb.history import changes, runs
+from kb.learned import curated_links
 from kb.queries.topics import topics
 from kb.vectors import load_vectors, vector_set
 from lifelong.errors import LifelongError
@@ -236,6 +238,18 @@ def test_rounds_let_an_early_domain_learn_from_later_ones(any_kb, tmp_path):
     assert {topic.id: topic.label for topic in topics(any_kb, "a")} == before
     with pytest.raises(LifelongError, match="did you mean 'a'"):
         relearn(any_kb, "A")
+
+
+def test_a_domains_own_curated_link_outranks_a_general_one(any_kb, tmp_path):
+    ingest(any_kb, *save_domains(tmp_path, "ab"), sweeps=5)
+    pair = {"word_a": "battery", "word_b": "screen", "accepted": True}
+    with any_kb.write() as connection:
+        for domain_id, kind in ((None, "must"), (1, "cannot")):
+            connection.execute(
+                schema.curated_link.insert(), pair | {"domain_id": domain_id, "kind": kind}
+            )
+        kinds = [[link.kind for link in curated_links(connection, each)] for each in (1, 2, None)]
+    assert kinds == [["cannot"], ["must"], ["must"]]
 
 
 def test_vectors_are_trained_each_time_the_text_doubles(kb, tmp_path, monkeypatch):

@@ -54,3 +54,8 @@ def test_any_text_is_one_harmless_cell_or_line(text):
     assert number == "-1.5"
     assert plain(text).isprintable()
     assert json.loads(to_json([text])) == [text]
+
+
+def test_an_argument_of_undecodable_bytes_gets_one_line(cli, tmp_path):
+    cli("ingest", save(tmp_path / "phone.csv", reviews(40)))
+    assert "not valid UTF-8" in cli("kb", "runs", "\udcff", status=1).stderr
