@@ -13,7 +13,7 @@ _LISTS = word_lists("en")
 _KEPT = frozenset(_LISTS["keep"].split())
 _PIECE = re.compile(
     r"""[^\W_]+ (?: (?:['&_-] | \.(?=\d|(?:net|js|com|org)\b)) [^\W_]+ )* (?:(?:\#|\+\+)(?!\w))?
-    | \.net\b | [,;:()\n]""",
+    | \.net\b | [,;:()，\n]""",
     re.VERBOSE,
 )
 _CLITIC = re.compile("'(?:s|m|d|ll|re|ve)$")

@@ -8,8 +8,7 @@ from functools import cache
 HAN = "\u3400-\u9fff"
 
 _EMOJI = re.compile("[\u200d\u2122\u2600-\u27bf\u2b00-\u2bff\ufe0f\U0001f000-\U0001faff]+")
-_COMMON_FORMS = {"，": ",", "、": ",", "：": ":", "（": "(", "）": ")", "～": "~", "’": "'"}
-_RARE = re.compile(f"[^\x00-\x7f{HAN}]+")
+_RARE = re.compile(f"[^\x00-\x7f{HAN}，、：（）]+")
 
 
 def folded(text: str, language: str) -> str:
@@ -17,8 +16,7 @@ def folded(text: str, language: str) -> str:
     # Where no spaces part words, emoji are dropped into the middle of them: 喜🏐欢.
     gap = " " if language == "en" else ""
     # Normalising is slow, so it sees only the few characters that may need it.
-    for wide, narrow in _COMMON_FORMS.items():
-        text = text.replace(wide, narrow)
+    text = text.replace("’", "'")
     text = _RARE.sub(lambda run: unicodedata.normalize("NFKC", _EMOJI.sub(gap, run[0])), text)
     return simplified(text.lower()) if language == "zh" else text.lower()
 

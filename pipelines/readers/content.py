@@ -15,9 +15,8 @@ from pipelines.readers.paths import STDIN
 
 _GZIP = b"\x1f\x8b"
 _CHUNK = 1 << 24
-_ENCODINGS = ["utf_8", "gb18030", "cp950", "utf_16", "utf_16_le", "cp932", "cp1252"]
 _NOT_TEXT = bytes([*range(9), *range(14, 26)])
-_SNIFFED = 4096
+_SNIFFED, _SAMPLED = 4096, 1 << 20
 
 
 @dataclass(frozen=True)
@@ -60,12 +59,11 @@ def as_text(data: bytes, encoding: str | None) -> Text:
         data,
         steps=4,
         chunk_size=4096,
-        threshold=1.0,  # real reviews look messier than the default allows
-        cp_isolation=_ENCODINGS,
+        threshold=2.0,  # real reviews look messier than the default allows
+        cp_isolation=_candidates(data[:_SAMPLED]),
         preemptive_behaviour=False,
     ).best()
-    # Nearly any bytes are valid Windows-1252, damaged UTF-8 among them.
-    if match is None or (match.encoding == "cp1252" and not data.decode(errors="ignore").isascii()):
+    if match is None:
         raise LifelongError(_why_not_text(data))
     usual = match.encoding == "utf_8"
     text = Text(data, match.encoding, () if usual else (f"read as {match.encoding}",))
@@ -94,6 +92,19 @@ def _as_told(data: bytes, encoding: str) -> Text:
         raise LifelongError(f"is not {encoding}: its bytes break in {broken:,} places")
     note = f"dropped bytes that are not {encoding} in {broken:,} place{'s' * (broken > 1)}"
     return Text(data, encoding, (note,) if broken else ())
+
+
+def _candidates(start: bytes) -> list[str]:
+    """Damaged UTF-8 is often valid in another encoding, as gibberish, so none is offered for it."""
+    text = start.decode(errors="replace")
+    broken = text.count("\ufffd") - start.count("\ufffd".encode())
+    sound = len(text) - len(text.encode("ascii", "ignore")) - broken
+    encodings = ["utf_8", "utf_16"]
+    if b"\n\0" in start or b"\r\0" in start:
+        encodings.append("utf_16_le")
+    if sound <= 2 * broken:
+        encodings += ["gb18030", "cp950", "cp932"]
+    return encodings if sound else [*encodings, "cp1252"]
 
 
 def _why_not_text(data: bytes) -> str:

@@ -109,19 +109,21 @@ def _heads(row: Row, below: Sequence[Row]) -> bool:
     if not below or not all(_NAME.fullmatch(cell) and not is_figure(cell) for cell in cells):
         return False
     for column, name in enumerate(row):
-        values = [cells[column] for cells in below if len(cells) > column and cells[column]]
-        if not name or not values or name in values:
-            continue
-        if _mostly(is_figure, values):
-            return True
-        coded = name.isascii() and name.isidentifier()
-        if coded and ("_" in name.strip("_") and _mostly(lambda value: " " in value, values)):
-            return True
-        if len(cells) > 1 and names.suggests(name, "hint"):
-            return True
-        if coded and (len(cells) > 1 or "_" in name) and not _mostly(str.isascii, values):
+        values = [other[column] for other in below if len(other) > column and other[column]]
+        if name and values and name not in values and _names(name, values, alone=len(cells) == 1):
             return True
     return False
+
+
+def _names(name: str, values: list[str], *, alone: bool) -> bool:
+    """Whether a cell is more likely the name of the values than one more of them."""
+    if _mostly(is_figure, values):
+        return True
+    coded = name.isascii() and name.isidentifier()
+    foreign = not _mostly(str.isascii, values)
+    if coded and "_" in name:
+        return foreign or _mostly(lambda value: " " in value, values)
+    return not alone and (names.suggests(name, "hint") or (coded and foreign))
 
 
 def _mostly(test: Callable[[str], bool], values: Sequence[str]) -> bool:

@@ -160,7 +160,7 @@ def test_one_date_settles_the_order_of_its_column():
 
 def test_an_order_in_doubt_is_never_guessed(read):
     rows = [["text", "date"], ["loud fan", "01/02/2024"], ["late box", "03/04/2024"]]
-    with pytest.raises(LifelongError, match="01/02/2024 could be dmy or mdy; .* --date-order"):
+    with pytest.raises(LifelongError, match=r"01/02/2024 could be dmy or mdy; .* --date-order"):
         read(rows)
     assert read(rows, date_order="dmy").reviews[0].date == datetime(2024, 2, 1)
     with pytest.raises(LifelongError, match="mix orders"):

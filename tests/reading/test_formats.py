@@ -77,7 +77,7 @@ def test_any_way_of_saving_a_table_reads_the_same(seed, reviews, as_csv, read):
         lineterminator="\n",
         quoting=chance.choice([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
     ).replace("\n", chance.choice(["\n", "\r\n", "\r\r\n", "\r"]))
-    data = text.encode(chance.choice(["utf-8", "utf-8-sig", "gb18030", "utf-16"]))
+    data = text.encode(chance.choice(["utf-8", "utf-8-sig", "gb18030", "utf-16", "utf-16-le"]))
     name = chance.choice(["a.csv", "a.txt", "a.TSV", "a.xls"])
     if chance.random() < 0.3:
         data, name = gzip.compress(data), f"{name}.gz"
@@ -178,6 +178,11 @@ def test_ragged_rows(read):
         ("Good", 4),
         ("OK", 3),
     ]
+
+
+@pytest.mark.parametrize("text", ["好", "é", "👍", "\ufffd好"])
+def test_the_shortest_utf_8_is_not_mistaken(text, read):
+    assert texts(read(f"text\n{text}")) == [text.lstrip("\ufffd")]
 
 
 def test_big5_and_windows_1252(reviews, as_csv, read):

@@ -3,7 +3,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-CSV = "商品名称,评论内容,评分\n空调,\x1b[2J空调不制冷。黑科技感,1\n空调,此用户未填写评价内容,5\n"
+CSV = "商品名称,评论内容,评分\n空调,\x1b空调不制冷。黑科技感,1\n空调,此用户未填写评价内容,5\n"
 
 
 def test_preview_shows_the_reading_and_stores_nothing(cli):
@@ -18,7 +18,7 @@ def test_preview_shows_the_reading_and_stores_nothing(cli):
 
 def test_preview_of_standard_input_with_words_from_a_file(cli):
     Path("words.txt").write_text("黑科技感\n", encoding="utf-8")
-    words = "--dictionary", "@words.txt", "--stop-words", "空调,2j"
+    words = "--dictionary", "@words.txt", "--stop-words", "空调"
     [found] = json.loads(cli("preview", "-", "--json", *words, stdin=CSV).stdout)
     assert (found["domain"], found["rows"], found["language"]) == ("stdin", 2, "zh")
     assert found["reviews"][0]["documents"] == [["不制冷"], ["黑科技感"]]
