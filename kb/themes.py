@@ -36,6 +36,11 @@ def themes_holding(connection: Connection, words: Collection[str]) -> dict[int, 
     return profiles
 
 
+def load_profile(connection: Connection, theme_id: int) -> Profile:
+    query = select(_theme_word.word, _theme_word.weight).filter_by(theme_id=theme_id)
+    return dict(connection.execute(query.order_by(_theme_word.rank)).all())
+
+
 def founders(connection: Connection, theme_id: int) -> list[Profile]:
     """The profiles of the theme's oldest topics."""
     query = select(_topic.profile).filter_by(theme_id=theme_id)

@@ -1,9 +1,10 @@
 """What a group of reviews shows, and whether it is more than chance. Standard library only."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from math import erfc, inf, sqrt
-from typing import TypeVar
+from typing import Self, TypeAlias, TypeVar
 
 from lifelong.errors import LifelongError
 
@@ -13,6 +14,9 @@ RECENT_DAYS = 90
 """A trend compares a domain's last 90 days of reviews with all its earlier ones."""
 FALSE_ALARM_RATE = 0.01
 RANKINGS = ("share", "cost", "rating", "growth")
+
+Fact: TypeAlias = tuple[float | None, bool | None]
+"""All that is counted of a review: its rating, and whether it is recent. Either may be unknown."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,20 @@ class Figures:
     """Dated reviews from the recent period."""
     earlier: int
     """Dated reviews from before it."""
+
+    @classmethod
+    def of(cls, reviews: Iterable[Fact]) -> Self:
+        stars: Counter[float] = Counter()
+        periods: Counter[bool | None] = Counter()
+        for (rating, recent), count in Counter(reviews).items():
+            periods[recent] += count
+            if rating is not None:
+                stars[rating] += count
+        mean = variance = None
+        if rated := stars.total():
+            mean = sum(rating * count for rating, count in stars.items()) / rated
+            variance = sum((rating - mean) ** 2 * count for rating, count in stars.items()) / rated
+        return cls(periods.total(), rated, mean, variance, periods[True], periods[False])
 
     @property
     def ratings(self) -> Ratings:

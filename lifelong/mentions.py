@@ -1,6 +1,6 @@
 """Which reviews mention which topics."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +12,7 @@ from lifelong.topics import Topics
 
 _SIDE_TOPIC_WEIGHT = 0.25
 _TELLING_WORDS = 10
-_OWN_WORD_SHARE = 0.6
+_OWN_WORD_SHARE = 1 / 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,38 +35,58 @@ def find_mentions(corpus: Corpus, topics: Topics, doc_topic: Floats) -> Iterator
     The last keeps ratings fair. A complaint about delivery is mostly words of complaint, so
     without it a delivery topic would be left with the reviews that praise.
     """
-    count = int(corpus.reviews[-1]) + 1
+    count = _review_count(corpus)
     weights = review_topics(corpus, doc_topic, count)
     main = np.where(weights.any(axis=1), weights.argmax(axis=1), -1)
     enough = np.minimum(doc_topic.max(axis=1), max(_SIDE_TOPIC_WEIGHT, 2 / len(topics)))
     enough[corpus.lengths == 0] = np.inf
-    top_words = topics.top_ids(_TELLING_WORDS)
-    users = _reviews_using(corpus, np.unique(top_words), count)
-    owned = exclusivity(topics) >= _OWN_WORD_SHARE
+    given_word = topics.given_words(corpus)
+    owners = np.where(given_word.max(axis=1) >= _OWN_WORD_SHARE, given_word.argmax(axis=1), -1)
+    top_words, _ = telling_words(topics, corpus, _TELLING_WORDS)
+    users = _users(corpus, np.unique(top_words))
     for row, words in enumerate(top_words.tolist()):
         mentioned = main == row
-        for word in words:
-            mentioned[users[word]] |= owned[row, word]
         mentioned[corpus.reviews[doc_topic[:, row] >= enough]] = True
+        for word in words:
+            mentioned[users[word]] |= owners[word] == row
         reviews = np.flatnonzero(mentioned)
         used = np.bincount(np.concatenate([users[w] for w in words]), minlength=count)[reviews]
         weight = weights[reviews, row]
         yield Mentions(reviews, weight, main[reviews] == row, weight * (used + 0.1) / (used + 3))
 
 
-def exclusivity(topics: Topics) -> Floats:
-    """(K, V): the share of each word's uses that falls to each topic."""
-    uses = topics.topic_word * topics.shares[:, None]
-    shares: Floats = uses / np.maximum(uses.sum(axis=0), 1e-30)
-    return shares
+def telling_words(topics: Topics, corpus: Corpus, count: int) -> tuple[Ints, Floats]:
+    """The words that set each topic apart: (K, count) ids, best first, and their weights.
+
+    A weight is P(word | topic) P(topic | word), so a word of many topics, like 不错, has little.
+    """
+    weights = topics.onto(corpus) * topics.given_words(corpus).T
+    ids = np.argsort(-weights, axis=1, kind="stable")[:, :count]
+    return ids, np.take_along_axis(weights, ids, axis=1)
 
 
-def _reviews_using(corpus: Corpus, words: Ints, count: int) -> dict[int, Ints]:
-    wanted = np.zeros(len(corpus.vocabulary), bool)
+def reviews_using(corpus: Corpus, groups: Sequence[Sequence[str]]) -> Iterator[Ints]:
+    """For each group of words, the positions of the reviews that use any of them."""
+    known = [ids[ids >= 0] for ids in map(corpus.ids_of, groups)]
+    users = _users(corpus, np.unique(np.concatenate(known)))
+    for ids in known:
+        using = np.zeros(_review_count(corpus), bool)
+        for word in ids.tolist():
+            using[users[word]] = True
+        yield np.flatnonzero(using)
+
+
+def _users(corpus: Corpus, words: Ints) -> dict[int, Ints]:
+    """Each of some sorted word ids -> the reviews that use it."""
+    count, wanted = _review_count(corpus), np.zeros(len(corpus.vocabulary), bool)
     wanted[words] = True
     kept = wanted[corpus.words]
     reviews = np.repeat(corpus.reviews, corpus.lengths)[kept]
     uses = np.sort(corpus.words[kept].astype(np.int64) * count + reviews)
     uses = uses[np.diff(uses, prepend=-1) > 0]
-    groups = np.split(uses % count, np.searchsorted(uses // count, words[1:]))
+    groups = np.split(uses % count, np.searchsorted(uses // count, words))[1:]
     return dict(zip(words.tolist(), groups, strict=True))
+
+
+def _review_count(corpus: Corpus) -> int:
+    return int(corpus.reviews[-1]) + 1

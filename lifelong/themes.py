@@ -5,27 +5,36 @@ from collections.abc import Iterable, Mapping
 from math import sqrt
 from typing import TypeAlias
 
+from lifelong.corpus import Corpus
 from lifelong.labels import SEPARATOR
-from lifelong.mentions import exclusivity
+from lifelong.mentions import telling_words
 from lifelong.topics import Topics
 
 Profile: TypeAlias = dict[str, float]
 """A distribution over the top words of a topic or theme, best first."""
 
-_WORDS = 20
+_WORDS, _LEADING_WORDS = 20, 5
 FOUNDERS = 30
 """A theme is defined by its oldest topics, so that it stops drifting and its cost is bounded."""
 _JOIN_OVERLAP = 0.3
 _STAY_OVERLAP = 0.2
 
 
-def topic_profiles(topics: Topics) -> list[Profile]:
-    """Words that many of a domain's topics share, such as 不错, count for little."""
-    telling = topics.topic_word * exclusivity(topics)
+def topic_profiles(topics: Topics, corpus: Corpus) -> list[Profile]:
+    ids, weights = telling_words(topics, corpus, _WORDS)
     return [
-        _profile({topics.vocabulary[w]: float(weights[w]) for w in top})
-        for weights, top in zip(telling, (-telling).argsort(stable=True)[:, :_WORDS], strict=True)
+        _profile({corpus.vocabulary[w]: weight for w, weight in zip(*row, strict=True)})
+        for row in zip(ids.tolist(), weights.tolist(), strict=True)
     ]
+
+
+def leading_words(theme: Profile) -> list[str]:
+    """A review mentions a theme if it uses one of these.
+
+    Domains are compared on the same words, and not on their own topics, because one domain's
+    delivery topic may gather the complaints and another's the praise.
+    """
+    return list(theme)[:_LEADING_WORDS]
 
 
 def theme_label(theme: Profile) -> str:

@@ -5,24 +5,20 @@ from collections.abc import Iterable, Sequence
 from sqlalchemy import Connection
 
 from kb import figures, labels, themes
-from kb.models import topic_ids
 from kb.records import Change, Learned
 from lifelong.findings import beyond_chance, rating_shift, share_shift
 from lifelong.labels import key_phrases, label
-from lifelong.mentions import find_mentions
-from lifelong.themes import centre, choose_theme, theme_label, topic_profiles
+from lifelong.mentions import find_mentions, reviews_using
+from lifelong.themes import centre, choose_theme, leading_words, theme_label, topic_profiles
 
 
 def describe_wave(connection: Connection, learned: Sequence[Learned]) -> None:
     """Describe the domains of a wave, whose reviews and topics are in this transaction."""
-    for domain in learned:
-        found = find_mentions(domain.corpus, domain.result.topics, domain.result.doc_topic)
-        mentions = zip(domain.topic_ids, found, strict=True)
-        figures.store_mentions(connection, domain.domain_id, mentions)
+    placed = [_place_in_themes(connection, domain) for domain in learned]
+    for domain, theme_ids in zip(learned, placed, strict=True):  # now that the themes have settled
+        _count(connection, domain, theme_ids)
         if domain.new_topic_ids:
             _label_new_topics(connection, domain)
-        _place_in_themes(connection, domain)
-        figures.store_figures(connection, domain.domain_id)
 
 
 def shifts(connection: Connection, domain_id: int, known_reviews: int) -> list[Change]:
@@ -30,19 +26,16 @@ def shifts(connection: Connection, domain_id: int, known_reviews: int) -> list[C
 
     A share here is the share of reviews that mention the topic.
     """
-    total = figures.count_domain(connection, domain_id).reviews
-    added = total - known_reviews
-    ids = sorted(topic_ids(connection, domain_id))
-    stored = figures.topic_figures(connection, domain_id)
-    changes = []
-    for topic_id in ids:
-        new = figures.count_mentions(connection, domain_id, [topic_id], start=known_reviews)
+    _, stored = figures.load_figures(connection, domain_id)
+    added, among_added = figures.count_figures(connection, domain_id, start=known_reviews)
+    tests, changes = 2 * len(stored), []
+    for topic_id, new in sorted(among_added.items()):
         earlier = stored[topic_id].reviews - new.reviews
-        if beyond_chance(share_shift(earlier, known_reviews, new.reviews, added), 2 * len(ids)):
-            shares = earlier / known_reviews, new.reviews / added
-            changes.append(Change("share", topic_id, *shares, added))
+        if beyond_chance(share_shift(earlier, known_reviews, new.reviews, added.reviews), tests):
+            shares = earlier / known_reviews, new.reviews / added.reviews
+            changes.append(Change("share", topic_id, *shares, added.reviews))
         before = stored[topic_id].ratings.without(new.ratings)
-        if beyond_chance(rating_shift(before, new.ratings), 2 * len(ids)):
+        if beyond_chance(rating_shift(before, new.ratings), tests):
             changes.append(Change("rating", topic_id, before.mean, new.rating, new.rated))
     return changes
 
@@ -50,6 +43,20 @@ def shifts(connection: Connection, domain_id: int, known_reviews: int) -> list[C
 def tidy_themes(connection: Connection) -> None:
     """Take what a forgotten domain gave out of every theme."""
     _refresh_themes(connection, themes.theme_ids(connection))
+
+
+def _count(connection: Connection, domain: Learned, theme_ids: Sequence[int]) -> None:
+    found = find_mentions(domain.corpus, domain.result.topics, domain.result.doc_topic)
+    mentions = dict(zip(domain.topic_ids, found, strict=True))
+    words = [leading_words(themes.load_profile(connection, theme_id)) for theme_id in theme_ids]
+    users = zip(theme_ids, reviews_using(domain.corpus, words), strict=True)
+    figures.store_mentions(connection, domain.domain_id, mentions)
+    figures.store_figures(
+        connection,
+        domain.domain_id,
+        {topic_id: own.reviews.data for topic_id, own in mentions.items()},
+        {theme_id: positions.data for theme_id, positions in users},
+    )
 
 
 def _label_new_topics(connection: Connection, domain: Learned) -> None:
@@ -61,15 +68,19 @@ def _label_new_topics(connection: Connection, domain: Learned) -> None:
             labels.store_label(connection, domain.domain_id, topic_id, label(own, texts))
 
 
-def _place_in_themes(connection: Connection, domain: Learned) -> None:
-    profiles = dict(zip(domain.topic_ids, topic_profiles(domain.result.topics), strict=True))
-    candidates = themes.themes_holding(connection, set().union(*profiles.values()))
+def _place_in_themes(connection: Connection, domain: Learned) -> list[int]:
+    """Returns the themes that the domain is now in."""
+    own = topic_profiles(domain.result.topics, domain.corpus)
+    candidates = themes.themes_holding(connection, set().union(*own))
     before = themes.themes_of_topics(connection, domain.domain_id)
-    touched = set(themes.last_counted_themes(connection, domain.domain_id))
-    for topic_id, profile in sorted(profiles.items()):
+    placed = set()
+    for topic_id, profile in sorted(zip(domain.topic_ids, own, strict=True)):
         chosen = choose_theme(profile, candidates, before[topic_id])
-        touched.add(themes.place_topic(connection, domain.domain_id, topic_id, profile, chosen))
-    _refresh_themes(connection, touched)
+        placed.add(themes.place_topic(connection, domain.domain_id, topic_id, profile, chosen))
+    _refresh_themes(
+        connection, placed.union(themes.last_counted_themes(connection, domain.domain_id))
+    )
+    return sorted(placed)
 
 
 def _refresh_themes(connection: Connection, theme_ids: Iterable[int]) -> None:

@@ -6,7 +6,7 @@ from sqlalchemy import Connection, func, select
 
 from kb import schema
 from kb.database import KnowledgeBase
-from kb.figures import stored_figures
+from kb.figures import as_figures
 from kb.queries.words import matching
 from lifelong.errors import LifelongError
 from lifelong.findings import Finding, finding, ranked
@@ -23,7 +23,7 @@ class _Member:
 
 @dataclass(frozen=True)
 class ThemeDomain(Finding, _Member):
-    """A domain's part of a theme. A review that mentions two of its topics counts once."""
+    """A domain's part of a theme, counted over the reviews that use the theme's leading words."""
 
 
 @dataclass(frozen=True)
@@ -89,13 +89,12 @@ def _members(connection: Connection, only: int | None) -> dict[int, list[ThemeDo
         schema.domain, schema.domain_figure
     )
     domains = {
-        row.domain_id: (row.name, stored_figures(row), row.themes)
-        for row in connection.execute(wholes)
+        row.domain_id: (row.name, as_figures(row), row.themes) for row in connection.execute(wholes)
     }
     members: dict[int, list[ThemeDomain]] = {}
     for row in connection.execute(parts):
         name, whole, tests = domains[row.domain_id]
-        standing = vars(finding(row.share, stored_figures(row), whole, tests))
+        standing = vars(finding(row.share, as_figures(row), whole, tests))
         member = ThemeDomain(name, topics[row.theme_id, row.domain_id], **standing)
         members.setdefault(row.theme_id, []).append(member)
     return members

@@ -54,18 +54,11 @@ def topics(
 def read_topics(
     connection: Connection, domain_id: int, since: date | None = None, words: int = SHOWN_WORDS
 ) -> list[Topic]:
-    if since:
-        start = datetime.combine(since, time.min)
-        whole = figures.count_domain(connection, domain_id, start)
-        parts = {
-            topic_id: figures.count_mentions(connection, domain_id, [topic_id], start)
-            for topic_id in figures.topic_figures(connection, domain_id)
-        }
-    else:
-        stored = select(schema.domain_figure).filter_by(domain_id=domain_id)
-        whole = figures.stored_figures(connection.execute(stored).one())
-        parts = figures.topic_figures(connection, domain_id)
-
+    whole, parts = (
+        figures.count_figures(connection, domain_id, datetime.combine(since, time.min))
+        if since
+        else figures.load_figures(connection, domain_id)
+    )
     word, topic = schema.topic_word.c, schema.topic.c
     top = select(word.topic_id, word.word, word.weight).filter_by(domain_id=domain_id)
     weights: dict[int, dict[str, float]] = {}
