@@ -67,11 +67,13 @@ def add_failure(
     insert_row(connection, schema.failure, job_id=job_id, domain=domain, source=source, error=error)
 
 
-def topic_sizes(connection: Connection, domain_id: int) -> dict[int, int]:
-    """Topic id -> the number of reviews that mention it."""
-    figure = schema.topic_figure.c
-    query = select(figure.topic_id, figure.reviews).filter_by(domain_id=domain_id)
-    return dict(connection.execute(query).all())
+def new_topics(connection: Connection, domain_id: int, run_id: int) -> list[Change]:
+    """Those that a run brought, each with its share and the number of reviews that mention it."""
+    topic = schema.topic.c
+    query = select(topic.id, topic.share, schema.topic_figure.c.reviews).join(schema.topic_figure)
+    query = query.where(topic.domain_id == domain_id, topic.first_run_id == run_id)
+    rows = connection.execute(query.order_by(topic.id))
+    return [Change("new topic", number, None, share, reviews) for number, share, reviews in rows]
 
 
 def last_run(connection: Connection, domain_id: int) -> LastRun:

@@ -32,7 +32,7 @@ def store_wave(connection: "Connection", job_id: int, wave: Wave) -> list[Outcom
         pending = done.pending
         domain_id = _store_text(connection, pending)
         run_id = journal.add_run(connection, job_id, domain_id, _run(done))
-        ids, before = store_result(connection, domain_id, run_id, done.result)
+        ids, before = store_result(connection, domain_id, run_id, pending.corpus, done.result)
         retired[pending.name] = sorted(set(before) - set(ids))
         learned[pending.name] = Learned(
             domain_id,
@@ -170,9 +170,7 @@ def _changes(
 ) -> list[Change]:
     if pending.intake.stored is None:
         return [Change("new domain", reviews=len(pending.intake.added))]
-    shares = dict(zip(own.topic_ids, own.result.topics.shares.tolist(), strict=True))
-    sizes = journal.topic_sizes(connection, own.domain_id)
-    changes = [Change("new topic", i, None, shares[i], sizes.get(i)) for i in own.new_topic_ids]
+    changes = journal.new_topics(connection, own.domain_id, own.run_id)
     changes += [Change("retired topic", i) for i in retired]
     if pending.intake.added:
         moved = shifts(connection, own.domain_id, own.known_reviews)
