@@ -5,6 +5,7 @@
 Each figure is a ratio of two medians taken in turn in this run.
 """
 
+import os
 import random
 import shutil
 import statistics
@@ -17,7 +18,8 @@ from nightly_inputs import crawled, lifelong, run_checks, save
 
 from kb.database import KnowledgeBase
 from kb.domains import find_domain
-from kb.models import load_topics
+from kb.models import load_corpus, load_topics
+from kb.vectors import vector_set
 from lifelong.learners.inference import infer
 from lifelong.text.settings import TextSettings
 from lifelong.text.tokenise import tokenise
@@ -41,7 +43,11 @@ def timed(function: Callable[..., object], *arguments: object) -> float:
 
 
 def copied(base: Path) -> Path:
-    return Path(shutil.copy(base, base.with_name("copy.db")))
+    """Flushed, or the first commit would pay for writing the whole copy."""
+    copy = Path(shutil.copy(base, base.with_name("copy.db")))
+    with copy.open("rb+") as file:
+        os.fsync(file)
+    return copy
 
 
 def quiet(folder: Path) -> None:
@@ -75,6 +81,8 @@ def growth(folder: Path) -> None:
     def night(name: str, base: Path) -> float:
         kb = KnowledgeBase(copied(base))
         seconds = timed(run, kb, inbox)
+        with kb.read() as now, KnowledgeBase(priors).read() as then:
+            assert vector_set(now) == vector_set(then), "training vectors would skew the ratio"
         scores[name] = held_out(kb, "aircon", [row["text"] for row in unseen])
         return seconds
 
@@ -93,12 +101,13 @@ def held_out(kb: KnowledgeBase, domain: str, texts: list[str]) -> tuple[float, f
     with kb.read() as connection:
         stored = find_domain(connection, domain)
         topics = load_topics(connection, stored.id)
+        seen = load_corpus(connection, stored.id).onto(topics.vocabulary)
     corpus = tokenise(texts, TextSettings(**stored.text_settings)).onto(topics.vocabulary)
     shown = (np.arange(len(corpus.words)) - corpus.starts[corpus.token_documents]) % 2 == 0
     hidden = corpus.keep_tokens(~shown)
     mixtures = infer(topics, corpus.keep_tokens(shown))[hidden.token_documents]
     likelihood = np.log((mixtures * topics.topic_word.T[hidden.words]).sum(axis=1)).mean()
-    baseline = np.log((topics.shares @ topics.topic_word)[hidden.words]).mean()
+    baseline = np.log(seen.word_counts[hidden.words] / len(seen.words)).mean()
     return float(np.exp(-likelihood)), float(likelihood - baseline)
 
 

@@ -225,6 +225,7 @@ def test_a_grown_domain_keeps_its_topics_and_a_new_subject_gets_a_new_id(cli, an
         (t.id, t.label, set(t.words[:8])) for t in before
     ]
     assert new.id == 4
+    assert new.share == pytest.approx(200 / 1300, abs=0.02)
     assert set(new.words[:5]) <= set(SUBJECTS["mould"].split())
     assert [each.topic for each in changes(any_kb) if each.kind == "new topic"] == [4]
     assert "new topic" in summary
