@@ -6,6 +6,7 @@ P is the number of prior topics and L the number of word pairs.
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from typing import Any, Self, TypeAlias
 
 import numpy as np
@@ -73,7 +74,7 @@ class PriorTopics:
         return found
 
     def named(self, flags: Flags) -> tuple[str, ...]:
-        return tuple(self.names[domain] for domain in np.flatnonzero(flags))
+        return tuple(compress(self.names, flags.tolist()))
 
     def matches(self, clusters: Ints, current: Sparse) -> tuple[Match, ...]:
         """A record for each prior topic that has a cluster, with their Hellinger distance."""

@@ -67,9 +67,9 @@ def _account(
     word_topic = topics.topic_word.T
 
     def links(kind: LinkKind, pairs: Ints, support: Flags, accepted: Flags) -> Iterator[Link]:
-        for pair, domains, kept in zip(pairs, support.T, accepted.tolist(), strict=True):
-            topic = int(word_topic[pair].prod(axis=0).argmax())
-            yield Link(kind, spelled(pair, task.corpus), priors.named(domains), topic, kept)
+        rows = word_topic[pairs].prod(axis=1).argmax(axis=1).tolist()
+        for pair, domains, row, kept in zip(pairs, support.T, rows, accepted.tolist(), strict=True):
+            yield Link(kind, spelled(pair, task.corpus), priors.named(domains), row, kept)
 
     together, _ = amc_links.together_and_apart(priors, must)
     _, apart = amc_links.together_and_apart(priors, cannot)

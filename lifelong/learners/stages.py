@@ -35,7 +35,7 @@ class Stages:
     ) -> None:
         self.chain = Chain(task.corpus, topics, DOC_PRIOR, WORD_PRIOR, random, start)
         self._task, self._progress, self._done = task, progress, 0
-        self._balls, self._sizes = np.zeros(self.chain.word_topic.shape), np.ones(topics)
+        self._samples, self._sizes = np.zeros(self.chain.word_topic.shape), np.ones(topics)
         plain = start is None or later == 0
         self.sweeps = task.settings.sweeps or STAGE_SWEEPS * (plain + later)
         self._lengths = _cut(self.sweeps, plain + later)
@@ -53,7 +53,8 @@ class Stages:
                 continue
             yield sweeps, number >= BURN_IN
             if number >= first_sample and not self._lengths:
-                self._balls += self.chain.urn()
+                urn = self.chain.urn()
+                self._samples += urn / urn.sum(axis=0)
                 self._sizes += self.chain.word_topic.sum(axis=0)
 
     def report(self, sweeps: int) -> None:
@@ -63,7 +64,7 @@ class Stages:
     def topics(self) -> Topics:
         """The estimate of the last stage. Promoted balls shape the words but not the shares."""
         assignments = self.chain.assignments().astype(np.min_scalar_type(self.chain.topics - 1))
-        topic_word = np.ascontiguousarray((self._balls / self._balls.sum(axis=0)).T, np.float32)
+        topic_word = np.ascontiguousarray((self._samples / self._samples.sum(axis=0)).T, np.float32)
         shares = (self._sizes / self._sizes.sum()).astype(np.float32)
         return Topics(
             self._task.corpus.vocabulary, topic_word, shares, {"assignments": assignments}

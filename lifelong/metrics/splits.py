@@ -12,6 +12,8 @@ import numpy as np
 from lifelong.arrays import Ints
 from lifelong.corpus import Corpus
 
+HELD_OUT = 0.2
+
 
 def split(corpus: Corpus, held_out: float) -> tuple[Corpus, Corpus]:
     """The text to learn from, and about that share of the reviews to score on."""

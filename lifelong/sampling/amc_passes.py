@@ -73,20 +73,10 @@ def run_amc(
     report: Callable[[int], None],
 ) -> None:
     """Like `Chain.run`, with both steps after every sweep. `lengths` are the documents'."""
-    arguments = (
-        chain._block,
-        chain.topics,
-        chain._tokens,
-        chain._documents,
-        chain._urn,
-        chain.promotions,
-        chain._scratch,
-        chain._counter,
-    )
     batch = max(1, _BATCH_WEIGHTS // (int(lengths.sum()) * max(chain.topics, LANES)))
     for done in range(0, sweeps, batch):
         size = min(batch, sweeps - done)
-        _sweep_with_links(size, arguments, lengths, senses, cannot, random)
+        _sweep_with_links(size, chain.arguments, lengths, senses, cannot, random)
         report(size)
 
 

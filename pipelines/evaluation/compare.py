@@ -5,20 +5,22 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import fmean
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from kb.database import KnowledgeBase
 from kb.domains import find_domain, stored_domains
 from lifelong.errors import LifelongError
-from lifelong.metrics.quality import on_own_text, on_unseen_text
+from lifelong.metrics.splits import HELD_OUT
 from lifelong.settings import MODELS, Settings
 from pipelines.config import JobOptions
 from pipelines.evaluation.evaluate import chosen_domains
 from pipelines.evaluation.plot import plot_page
-from pipelines.evaluation.refit import HELD_OUT, Refitted, Split
 from pipelines.outputs import check_not_the_base, writing
 from pipelines.tasks.outcomes import OnProgress, unwatched
 from pipelines.tasks.workers import open_workers
+
+if TYPE_CHECKING:
+    from pipelines.evaluation.refit import Refitted, Split
 
 _AVERAGED = ("umass", "npmi", "diversity", "perplexity", "gain", "held_out_npmi")
 _SUMMED = ("held_out_reviews", "seconds")
@@ -60,6 +62,8 @@ def compare(
     round, for each round, or for each round and domain. `plot` names an HTML file for the scores by
     round. `topics`, `sweeps`, `seed` and `transfer` replace what each domain was learned with.
     """
+    from pipelines.evaluation.refit import Split
+
     changes = {"transfer": True} | {k: value for k, value in options.items() if value is not None}
     models = list(dict.fromkeys([models] if isinstance(models, str) else models))
     for model in models:
@@ -97,7 +101,9 @@ def _named(progress: OnProgress, model: str) -> OnProgress:
     return lambda step, done: progress(f"{model}: {step.lower()}", done)
 
 
-def _scored(model: str, fit: Refitted, split: Split) -> Comparison:
+def _scored(model: str, fit: "Refitted", split: "Split") -> Comparison:
+    from lifelong.metrics.quality import on_own_text, on_unseen_text
+
     part = split.parts[fit.domain]
     scores = vars(on_own_text(fit.topics, part.training))
     scores = scores | vars(on_unseen_text(fit.topics, part.held_out))

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from importlib.util import find_spec
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from kb.database import KnowledgeBase
 from kb.domains import find_domain, stored_domains
@@ -14,15 +14,16 @@ from lifelong.corpus import Corpus
 from lifelong.errors import LifelongError
 from lifelong.learners.inference import infer, review_topics
 from lifelong.metrics import agreement
-from lifelong.metrics.quality import HeldOut, on_own_text, on_unseen_text
-from lifelong.metrics.splits import unseen
+from lifelong.metrics.splits import HELD_OUT, unseen
 from lifelong.topics import Topics
 from pipelines import readers
 from pipelines.assign import tokenised_as
 from pipelines.config import JobOptions
-from pipelines.evaluation.refit import HELD_OUT, Split
 from pipelines.tasks.outcomes import OnProgress, unwatched
 from pipelines.tasks.workers import open_workers
+
+if TYPE_CHECKING:
+    from lifelong.metrics.quality import HeldOut
 
 log = logging.getLogger("lifelong")
 
@@ -42,7 +43,7 @@ class Evaluation:
     held_out_npmi: float | None = None
     held_out_reviews: int = 0
     held_out_from: str | None = None
-    """ "file" for the stored topics on the file's unseen reviews; "split" for a refit."""
+    """Either "file", for the stored topics on its unseen reviews, or "split", for a refit."""
     labelled: int = 0
     """The file's rows that have a label."""
     nmi: float | None = None
@@ -65,6 +66,9 @@ def evaluate(
     domain is learned again with its own settings on four fifths of its reviews, and scored on the
     rest. `label_column` names the file's labels; `options` say how to read the file.
     """
+    from lifelong.metrics.quality import on_own_text, on_unseen_text
+    from pipelines.evaluation.refit import Split
+
     if label_column is not None and file is None:
         raise LifelongError("labels are not stored, so a label column needs the file that has it")
     export, labels = None, None
@@ -128,7 +132,7 @@ def _read(
     return export, labels
 
 
-def _with(score: Evaluation, held_out: HeldOut, source: str) -> Evaluation:
+def _with(score: Evaluation, held_out: "HeldOut", source: str) -> Evaluation:
     if not held_out.held_out_reviews:
         return score
     return replace(score, **vars(held_out), held_out_from=source)

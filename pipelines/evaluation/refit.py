@@ -38,7 +38,6 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("lifelong")
 
-HELD_OUT = 0.2
 _MOST_ROUNDS = {"lda": 0, "amc": 1}
 """LDA learns nothing from other domains, and AMC's paper has no second round."""
 _WARM_UP_SWEEPS = 5
