@@ -3,7 +3,7 @@
     python benchmarks/reading.py ../shared/data/zh_crawls
 
 The reviews are sentences of the folder's CSV files, recombined so that none repeats. Each side
-runs as a process of its own, imports included. Needs the `peers` extra.
+runs as a process of its own, imports included, and uses one core. Needs the `peers` extra.
 """
 
 import argparse
@@ -14,7 +14,6 @@ import re
 import subprocess
 import sys
 import tempfile
-import time
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -60,8 +59,7 @@ def write_reviews(folder: Path, path: Path, count: int) -> None:
 
 
 def measure(script: str, path: Path) -> tuple[float, float, str]:
-    """Wall seconds, peak MB and what the script printed."""
-    start = time.perf_counter()
+    """CPU seconds, peak MB and what the script printed."""
     command = [sys.executable, "-c", script, str(path)]
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
     with subprocess.Popen(
@@ -71,7 +69,7 @@ def measure(script: str, path: Path) -> tuple[float, float, str]:
         printed, _ = process.communicate()
     if status:
         sys.exit(f"a script failed on {path}")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024, printed.strip()
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, printed.strip()
 
 
 def main() -> None:
@@ -81,7 +79,7 @@ def main() -> None:
     arguments = parser.parse_args()
     small, usual, large = 1_500, arguments.reviews, 10 * arguments.reviews
     seconds = {}
-    print(f"{'':10}{'rows':>10}{'seconds':>9}{'peak MB':>9}  reviews, tokens")
+    print(f"{'':10}{'rows':>10}{'CPU s':>9}{'peak MB':>9}  reviews, tokens")
     with tempfile.TemporaryDirectory() as scratch:
         for count in (small, usual, large):
             path = Path(scratch) / f"{count}.csv"

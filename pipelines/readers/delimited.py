@@ -41,7 +41,8 @@ def delimited_table(text: Text, extension: str, options: ReadOptions) -> Table:
 
 
 def _reader(lines: Iterable[str], separator: str, *, strict: bool = False) -> Iterator[Row]:
-    return csv.reader(lines, delimiter=separator, skipinitialspace=separator != " ", strict=strict)
+    padded = separator not in (" ", _NO_SEPARATOR)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=padded, strict=strict)
 
 
 def _sample(start: str, separator: str) -> list[Row]:

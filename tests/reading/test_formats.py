@@ -157,7 +157,7 @@ def test_a_single_column(read):
     cells = ["第一行\n第二行", "a, b", "", '说是"静音"']
     assert texts(read([["评论内容"], *([cell] for cell in cells)])) == cells
     assert texts(read([[cell] for cell in cells])) == cells
-    assert texts(read("text\nloud, slow\ncheap, fine\n")) == ["loud, slow", "cheap, fine"]
+    assert texts(read("text\nloud, slow\n  \ncheap, fine\n")) == ["loud, slow", "cheap, fine"]
 
 
 @pytest.mark.parametrize("separator", [",", "\t"])
