@@ -12,6 +12,8 @@ MIN_REVIEWS = 20
 """A figure that rests on fewer reviews is shown with its count, but never ranked."""
 RECENT_DAYS = 90
 """A trend compares a domain's last 90 days of reviews with all its earlier ones."""
+THEME_WORDS = 8
+"""A review mentions a theme when it uses one of the theme's leading words."""
 FALSE_ALARM_RATE = 0.01
 RANKINGS = ("share", "cost", "rating", "growth")
 

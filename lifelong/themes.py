@@ -6,6 +6,7 @@ from math import sqrt
 from typing import TypeAlias
 
 from lifelong.corpus import Corpus
+from lifelong.findings import THEME_WORDS
 from lifelong.labels import SEPARATOR
 from lifelong.mentions import telling_words
 from lifelong.topics import Topics
@@ -13,10 +14,10 @@ from lifelong.topics import Topics
 Profile: TypeAlias = dict[str, float]
 """A distribution over the top words of a topic or theme, best first."""
 
-_WORDS, _LEADING_WORDS = 20, 5
+_WORDS = 20
 FOUNDERS = 30
 """A theme is defined by its oldest topics, so that it stops drifting and its cost is bounded."""
-_JOIN_OVERLAP = 0.3
+_JOIN_OVERLAP = 0.33
 _STAY_OVERLAP = 0.2
 
 
@@ -29,12 +30,12 @@ def topic_profiles(topics: Topics, corpus: Corpus) -> list[Profile]:
 
 
 def leading_words(theme: Profile) -> list[str]:
-    """A review mentions a theme if it uses one of these.
+    """The words that a theme's mentions are counted by.
 
     Domains are compared on the same words, and not on their own topics, because one domain's
     delivery topic may gather the complaints and another's the praise.
     """
-    return list(theme)[:_LEADING_WORDS]
+    return list(theme)[:THEME_WORDS]
 
 
 def theme_label(theme: Profile) -> str:

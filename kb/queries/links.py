@@ -1,8 +1,9 @@
 """Must-links and cannot-links, mined and curated."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, or_, select
+from sqlalchemy import Connection, Text, cast, func, or_, select
 
 from kb import schema
 from kb.database import KnowledgeBase
@@ -57,11 +58,14 @@ def read_links(
     accepted: bool = True,
 ) -> list[WordLink]:
     """Those of a domain, or of all. Given a topic, `words` narrows only a person's links."""
-    mined = (
-        select(_link.kind, _link.word_a, _link.word_b, _link.domain_id, _support.prior_id)
-        .outerjoin_from(schema.link, schema.link_support)
-        .where(_link.accepted == accepted)
+    # Supporters come as one text for each link, which is several times quicker than a row each.
+    backers = select(func.aggregate_strings(cast(_support.prior_id, Text), " ")).where(
+        _support.domain_id == _link.domain_id, _support.link_id == _link.id
     )
+    mined = select(
+        _link.kind, _link.word_a, _link.word_b, _link.domain_id, backers.scalar_subquery()
+    )
+    mined = mined.where(_link.accepted == accepted)
     curated = select(*_curated["kind", "word_a", "word_b", "domain_id", "accepted"])
     if domain_id is not None:
         mined = mined.where(_link.domain_id == domain_id)
@@ -71,8 +75,10 @@ def read_links(
     elif words is not None:
         mined = mined.where(_link.word_a.in_(words) | _link.word_b.in_(words))
 
-    users: dict[_Key, set[int | None]] = {}
-    supporters: dict[_Key, set[int | None]] = {}
+    domains = connection.execute(select(schema.domain.c.id, schema.domain.c.name))
+    names = {str(number): name for number, name in domains}
+    users: defaultdict[_Key, set[str]] = defaultdict(set)
+    supporters: defaultdict[_Key, set[str]] = defaultdict(set)
     personal: set[_Key] = set()
     overruled: set[tuple[_Key, int | None]] = set()
     recorded = connection.execute(curated).all()
@@ -80,26 +86,27 @@ def read_links(
     for kind, a, b, scope, kept in recorded:
         if scope is None and (a, b) in confined:
             continue
-        opposite = "cannot" if kind == "must" else "must"
         if accepted:
+            opposite = "cannot" if kind == "must" else "must"
             overruled.add(((opposite if kept else kind, a, b), scope))
         if kept == accepted and (words is None or a in words or b in words):
             personal.add((kind, a, b))
-            users.setdefault((kind, a, b), set()).add(scope)
-    for kind, a, b, user, prior in connection.execute(mined).all():
+            users[kind, a, b].update([names[str(scope)]] if scope else [])
+    for kind, a, b, user, priors in connection.execute(mined).all():
         key = (kind, a, b)
         if not overruled or overruled.isdisjoint([(key, None), (key, user)]):
-            users.setdefault(key, set()).add(user)
-            supporters.setdefault(key, set()).add(prior)
+            users[key].add(names[str(user)])
+            supporters[key].update(map(names.__getitem__, (priors or "").split()))
 
-    names = {row.id: row.name for row in connection.execute(select(*schema.domain.c["id", "name"]))}
-
-    def named(ids: set[int | None]) -> list[str]:
-        return sorted(names[i] for i in ids if i is not None)
-
-    found = []
-    for key, used_in in users.items():
-        backers = named(supporters.get(key, set()))
-        pair = list(key[1:])
-        found.append(WordLink(key[0], pair, len(backers), backers, named(used_in), key in personal))
+    found = [
+        WordLink(
+            key[0],
+            list(key[1:]),
+            len(supporters[key]),
+            sorted(supporters[key]),
+            sorted(used_in),
+            key in personal,
+        )
+        for key, used_in in users.items()
+    ]
     return sorted(found, key=lambda link: (not link.curated, -link.support, link.words, link.kind))

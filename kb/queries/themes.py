@@ -9,9 +9,7 @@ from kb.database import KnowledgeBase
 from kb.figures import as_figures
 from kb.queries.words import matching
 from lifelong.errors import LifelongError
-from lifelong.findings import Finding, finding, ranked
-
-_SHOWN_WORDS = 10
+from lifelong.findings import THEME_WORDS, Finding, finding, ranked
 
 
 @dataclass(frozen=True)
@@ -32,7 +30,7 @@ class Theme:
     """Lasting, and never given to another theme."""
     label: str
     words: list[str]
-    """Best first."""
+    """Its leading words, best first."""
     reviews: int
     """Reviews that mention it, in all domains."""
     rated: int
@@ -57,7 +55,7 @@ def theme(kb: KnowledgeBase, id_or_word: int | str, *, sort: str = "share") -> T
 
 def read_themes(connection: Connection, sort: str, only: int | None = None) -> list[Theme]:
     word = schema.theme_word.c
-    top = select(word.theme_id, word.word).where(word.rank <= _SHOWN_WORDS).order_by(word.rank)
+    top = select(word.theme_id, word.word).where(word.rank <= THEME_WORDS).order_by(word.rank)
     named = select(schema.theme.c.id, schema.theme.c.label)
     if only is not None:
         top, named = top.filter_by(theme_id=only), named.filter_by(id=only)
