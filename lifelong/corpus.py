@@ -5,14 +5,14 @@ Shapes throughout the package: D documents, N tokens, V words, K topics.
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count
 from typing import Self
 
 import numpy as np
 
-from lifelong.arrays import Flags, Ints
+from lifelong.arrays import Flags, Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +26,8 @@ class Corpus:
     """int64 (D + 1,): document d is `words[starts[d] : starts[d + 1]]`."""
     reviews: Ints
     """int32 (D,): the position in its domain of each document's review, never falling."""
+    embeddings: Floats | None = None
+    """(D, dimensions): each document's sentence embedding, for a learner that reads them."""
 
     @classmethod
     def of(cls, documents: Iterable[Iterable[str]], reviews: Sequence[int] | None = None) -> Self:
@@ -83,18 +85,19 @@ class Corpus:
         """Renumber by another vocabulary, dropping the words that it lacks."""
         index = {word: i for i, word in enumerate(vocabulary)}
         words = np.array([index.get(word, -1) for word in self.vocabulary], np.int32)[self.words]
-        return Corpus(tuple(vocabulary), words, self.starts, self.reviews).keep_tokens(words >= 0)
+        return replace(self, vocabulary=tuple(vocabulary), words=words).keep_tokens(words >= 0)
 
     def keep_tokens(self, kept: Flags) -> "Corpus":
         """Keep the flagged tokens, and every document."""
         before = np.concatenate([[0], np.cumsum(kept)])
-        return Corpus(self.vocabulary, self.words[kept], before[self.starts], self.reviews)
+        return replace(self, words=self.words[kept], starts=before[self.starts])
 
     def keep_documents(self, kept: Flags) -> "Corpus":
         """Keep the flagged documents, and the whole vocabulary."""
         starts = np.concatenate([[0], np.cumsum(self.lengths[kept])])
         words = self.words[np.repeat(kept, self.lengths)]
-        return Corpus(self.vocabulary, words, starts, self.reviews[kept])
+        embeddings = None if self.embeddings is None else self.embeddings[kept]
+        return Corpus(self.vocabulary, words, starts, self.reviews[kept], embeddings)
 
     def thinned(self, tokens: int) -> "Corpus":
         """Evenly spaced documents with about this many tokens in all, or all if there are fewer."""

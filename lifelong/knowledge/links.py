@@ -120,7 +120,7 @@ class Links:
 
 def soft_step(values: Floats, middle: Floats | float, steepness: float) -> Floats:
     """Rises from 0 to 1, passing a half where the values reach `middle`."""
-    ratios = np.clip(middle / np.maximum(values, 1e-9), 1e-3, 1e3)
+    ratios = np.clip(middle / np.maximum(values, 1e-9), 1e-2, 1e2)
     stepped: Floats = 1 / (1 + ratios**steepness)
     return stepped
 

@@ -25,17 +25,21 @@ from lifelong.sampling.sweep import EVERY_TOPIC, Promotions
 from lifelong.topics import Topics
 
 _DOC_PRIOR, _WORD_PRIOR = 0.1, 0.2
-_SWEEPS, _SWEEP_BUDGET = (150, 400), 100_000_000
+_SWEEPS, _SWEEP_BUDGET = (150, 600), 100_000_000
 """A large domain settles in fewer sweeps: the budget of token draws, within these bounds."""
 _SAMPLES = 5
 _LINK_PROMOTION = 0.1
 _INHERITED = 0.2
 """The balls that a topic inherits from its kin, as a share of a mean topic's tokens."""
-_SYNONYM_BALLS = 1.5
+_SYNONYM_BALLS, _SYNONYM_POWER = 1.5, 0.35
+"""The balls promoted to a word of mean frequency, and the power of frequency that they follow."""
+_SMOOTHING, _SMOOTHING_POWER = 0.08, 0.75
+"""Likewise, a word's prior in each topic while refining."""
+_SMOOTHING_KEPT = 0.2
 _DAMPING = 0.5
-_SMOOTHING, _SMOOTHING_KEPT = 0.08, 0.2
-"""Balls for a word of mean frequency while refining, and the part of them left in the result."""
 _STEPS, _PRESSED_STEPS, _CONTINUING_STEPS = 50, 30, 12
+_ALONE = 0.2
+"""What a token counts for when it is its whole document."""
 _TEST_TOKENS = 15_000
 """The own text on which prior knowledge is tested."""
 
@@ -120,10 +124,12 @@ class _Study:
         bags = self._own
         if self.teachers and self._recipe.lent_pairs:
             bags = Bags.joined([bags, lent_bags(self.teachers, self._frequencies)])
-        smoothing = _SMOOTHING * self._relative_frequencies(0.6)[:, None]
+        smoothing = _SMOOTHING * self._relative_frequencies(_SMOOTHING_POWER)[:, None]
         start = given_word * (bags.degrees[:, None] + smoothing)
         synonyms = self._synonym_promotions(start, bags.degrees)
-        refiner = Refiner(bags.pairs(), start, smoothing, synonyms)
+        # A word alone in its document has no pair, and stays where it started.
+        alone = _ALONE * self._corpus.keep_documents(self._corpus.lengths == 1).word_counts
+        refiner = Refiner(bags.pairs(), start, smoothing + given_word * alone[:, None], synonyms)
 
         def step(number: int) -> None:
             refiner.step()
@@ -159,7 +165,7 @@ class _Study:
         trusted = trust(pair_gain(synonyms.guess(word_topic), self._test)) if synonyms else 0
         if not (synonyms and trusted):
             return NO_PROMOTIONS
-        balls = trusted * _SYNONYM_BALLS * self._relative_frequencies(0.2)
+        balls = trusted * _SYNONYM_BALLS * self._relative_frequencies(_SYNONYM_POWER)
         sources, targets, amounts = synonyms.arrows(balls, tokens)
         return promotions(sources, targets, np.full(len(sources), EVERY_TOPIC), amounts)
 

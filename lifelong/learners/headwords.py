@@ -11,13 +11,14 @@ from lifelong.arrays import Floats
 from lifelong.knowledge.links import Links, soft_step
 
 _SHOWN = 10
-_EDGE_STEEPNESS = 11.0
-_BALLS = 26.0
-"""The push on a word that fits twice as well as its topic's mean, in a domain of 10,000 tokens."""
-_BALLS_GROWTH = 0.1
-_REPEAT_COST = 0.17
-_FLOOR = 0.2
-"""Added to a topic's coherence, so that a hopeless one is not pushed without bound."""
+_EDGE_STEEPNESS = 17.0
+_BALLS, _BALLS_GROWTH = 360.0, 0.5
+"""The push for one unit of merit at 10,000 tokens, and the power of size by which it grows."""
+_REPEAT_COST, _REPEAT_GROWTH = 0.022, -0.43
+"""Likewise, the merit lost for each other topic that shows the word. In a small domain there are
+few words to choose from, and the commonest would head every topic."""
+_COHERENT = 0.55
+"""The mean affinity at which a topic reads well enough, and only repeats are pressed on."""
 _INERTIA = 0.7
 
 
@@ -25,6 +26,7 @@ class Headwords:
     def __init__(self, links: Links, tokens: float) -> None:
         self._links = links
         self._strength = _BALLS * (tokens / 10_000) ** _BALLS_GROWTH
+        self._repeat_cost = _REPEAT_COST * (tokens / 10_000) ** _REPEAT_GROWTH
         self._push: Floats = np.zeros(links.words.shape, np.float32)
 
     def press(self, balls: Floats) -> None:
@@ -52,7 +54,8 @@ class Headwords:
         # A pair that several topics show is credit to be shared among them.
         credit = self._links.affinity / (1 + elsewhere @ elsewhere.transpose(0, 2, 1))
         fit = (credit @ shown[:, :, None])[:, :, 0] / (shown.sum(axis=1, keepdims=True) - shown)
-        merit: Floats = fit / (_mean(fit, shown) + _FLOOR) - _REPEAT_COST * elsewhere.sum(axis=2)
+        need = np.maximum(1 - _mean(fit, shown) / _COHERENT, 0)
+        merit: Floats = need * fit - self._repeat_cost * elsewhere.sum(axis=2)
         return merit
 
 

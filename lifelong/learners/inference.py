@@ -13,8 +13,13 @@ def infer(topics: Topics, corpus: Corpus) -> Floats:
     """(D, K): a distribution for each document, or zeros where none of its words is known.
 
     It is the mean of P(topic | word) over the words. On short text that agrees with people's
-    labels better than fitting a mixture to each document does.
+    labels better than fitting a mixture to each document does. Topics that have an encoder of
+    sentence embeddings use it, given some.
     """
+    if corpus.embeddings is not None and "encoder" in topics.state:
+        from lifelong.learners.neural.encoder import encoded
+
+        return encoded(topics, corpus)
     corpus = corpus.onto(topics.vocabulary)
     tokens = (column[corpus.words] for column in topics.given_words(corpus).T)
     return _shares(tokens, corpus.token_documents, len(corpus))
