@@ -21,6 +21,7 @@ ABOUT_ALL = (
     "domains",
     "themes",
     "themes 物流",
+    "rank 物流 快递 送货",
     "search 客服",
     "similar 物流",
     "links",

@@ -27,6 +27,7 @@ __all__ = [
     "NearDomain",
     "Outcome",
     "PartlyFailedError",
+    "RankedDomain",
     "SearchHit",
     "SimilarWord",
     "Theme",

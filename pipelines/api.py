@@ -3,6 +3,7 @@
 from kb import backup, check, curation, database, history, upkeep
 from kb.queries.domains import Domain, NearDomain, domains, near
 from kb.queries.links import WordLink, links
+from kb.queries.rank import RankedDomain, rank
 from kb.queries.reviews import TopicReview, reviews
 from kb.queries.sql import sql
 from kb.queries.themes import Theme, ThemeDomain, theme, themes
@@ -37,6 +38,7 @@ __all__ = [
     "NearDomain",
     "Outcome",
     "PartlyFailedError",
+    "RankedDomain",
     "SearchHit",
     "SimilarWord",
     "Theme",
@@ -69,6 +71,7 @@ class KnowledgeBase(database.KnowledgeBase):
     search = search
     themes = themes
     theme = theme
+    rank = rank
     links = links
     near = near
     similar = similar

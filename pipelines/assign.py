@@ -12,10 +12,12 @@ from kb.models import load_topics, topic_ids
 from kb.queries.topics import read_topics
 from lifelong.corpus import Corpus
 from lifelong.learners.inference import infer, review_topics
+from lifelong.settings import Settings
 from lifelong.text.settings import TextSettings
 from lifelong.text.tokenise import settled, tokenise
 from pipelines import readers
-from pipelines.config import Config
+from pipelines.config import Config, from_data
+from pipelines.embeddings import with_embeddings
 
 log = logging.getLogger("lifelong")
 
@@ -72,7 +74,9 @@ def tokenised_as(domain: StoredDomain, export: readers.Export) -> Corpus:
     """Every record of an export, under the text settings that a domain was learned with."""
     texts = [review.text for review in export.reviews]
     settings = replace(TextSettings(**domain.text_settings), tokenised=export.tokenised)
-    return tokenise(texts, settled(settings, texts))
+    settings = settled(settings, texts)
+    learning = from_data(Settings, domain.settings)
+    return with_embeddings(tokenise(texts, settings), texts, settings, learning)
 
 
 def _read(source: Any, options: readers.ReadOptions) -> readers.Export:

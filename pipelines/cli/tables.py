@@ -34,12 +34,11 @@ _TABLE_WORDS = 8
 DAY = click.DateTime(["%Y-%m-%d"])
 
 
-def sort_option(*first: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    choices = (*first, *RANKINGS)
+def sort_option(default: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
     return click.option(
         "--sort",
-        type=click.Choice(choices),
-        default=choices[0],
+        type=click.Choice(list(dict.fromkeys([default, *RANKINGS]))),
+        default=default,
         show_default=True,
         help="Largest share, dearest in stars, worst rating or fastest growth first.",
     )

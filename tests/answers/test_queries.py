@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from datetime import date
@@ -6,7 +7,7 @@ from statistics import mean
 import pytest
 
 from lifelong import LifelongError
-from tests.answers.shop import DOMAINS, REVIEWS, SUBJECTS, topic_about
+from tests.answers.shop import DOMAINS, REVIEWS, SUBJECTS, rows, topic_about
 
 LISTINGS = [
     "domains",
@@ -16,6 +17,7 @@ LISTINGS = [
     "search courier",
     "themes",
     "themes courier",
+    "rank courier",
     "links",
     "near kettle",
     "similar courier",
@@ -98,6 +100,17 @@ def test_a_theme_ranks_the_domains_that_share_it(kb, ask):
     assert [len(theme["domains"]) for theme in ask("kb", "themes")] == [5] * 3 + [1] * 5
 
 
+def test_rank_counts_the_reviews_that_use_the_words(kb, ask):
+    ranking = ask("kb", "rank", "Courier", "parcel")
+    assert [row["domain"] for row in ranking][:1] == ["blender"]
+    for row in ranking:
+        using = [r for r in rows(row["domain"]) if re.search("(?i)courier|parcel", r["text"])]
+        assert (row["reviews"], row["share"]) == (len(using), len(using) / REVIEWS)
+        assert row["rating"] == pytest.approx(mean(review["rating"] for review in using))
+    assert [(row.domain, row.trend) for row in kb.rank("smok")] == [("toaster", "rising")]
+    assert kb.rank("moke", "%") == []
+
+
 def test_search_finds_a_word_in_every_domain(kb, ask):
     hits = ask("kb", "search", "Courier")[:5]
     assert {hit["domain"]: hit["topic"] for hit in hits} == {
@@ -156,8 +169,8 @@ def test_a_wrong_name_gets_one_line(kb, cli, command, message):
 
 
 def test_views_agree_with_the_commands(kb):
-    rows = kb.sql("SELECT * FROM topics WHERE domain LIKE 'ket%' ORDER BY topic")
-    for row, topic in zip(rows, kb.topics("kettle"), strict=True):
+    viewed = kb.sql("SELECT * FROM topics WHERE domain LIKE 'ket%' ORDER BY topic")
+    for row, topic in zip(viewed, kb.topics("kettle"), strict=True):
         assert (row["topic"], row["label"], row["reviews"]) == (
             topic.id,
             topic.label,

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("id_or_word", metavar="[THEME]", required=False)
-@tables.sort_option()
+@tables.sort_option("share")
 @kb_option
 @listing_options
 def command(kb: "KnowledgeBase", listing: Listing, id_or_word: str | None, sort: str) -> None:
