@@ -15,6 +15,7 @@ from scipy import sparse
 from lifelong.arrays import Flags, Floats, Ints
 from lifelong.cooccurrence import documents_holding
 from lifelong.corpus import Corpus
+from lifelong.knowledge.curated import barred_pairs
 from lifelong.knowledge.records import Link, LinkKind, Match, PriorDomain
 
 Sparse: TypeAlias = Any
@@ -118,11 +119,7 @@ def link_strengths(corpus: Corpus, pairs: Ints) -> Floats:
 
 def allowed(pairs: Ints, kind: LinkKind, corpus: Corpus, curated: Iterable[Link]) -> Ints:
     """The pairs, less those that a person struck out or linked the other way."""
-    barred = {
-        tuple(sorted(corpus.ids_of(link.words).tolist()))
-        for link in curated
-        if (link.kind == kind) != link.accepted
-    }
+    barred = {tuple(sorted(pair)) for pair in barred_pairs(curated, kind, corpus)}
     return pairs.compress([tuple(pair) not in barred for pair in pairs.tolist()], axis=0)
 
 

@@ -11,7 +11,7 @@ from kb.database import KnowledgeBase
 from kb.domains import find_domain, stored_domains
 from lifelong.errors import LifelongError
 from lifelong.metrics.splits import HELD_OUT
-from lifelong.settings import MODELS, Settings
+from lifelong.settings import GIBBS_MODELS, Settings
 from pipelines.config import JobOptions
 from pipelines.evaluation.evaluate import chosen_domains
 from pipelines.evaluation.plot import plot_page
@@ -47,7 +47,7 @@ class Comparison:
 def compare(
     kb: KnowledgeBase,
     *domains: str,
-    models: Sequence[str] = MODELS,
+    models: Sequence[str] = GIBBS_MODELS,
     rounds: int = 1,
     held_out: float = HELD_OUT,
     by: Literal["model", "round", "domain"] = "model",
@@ -60,11 +60,13 @@ def compare(
 
     `held_out` is the share of reviews kept back for scoring. `by` gives a row for each model's last
     round, for each round, or for each round and domain. `plot` names an HTML file for the scores by
-    round. `topics`, `sweeps`, `seed` and `transfer` replace what each domain was learned with.
+    round. `options`, such as `topics` or `seed`, replace what each domain was learned with.
     """
     from pipelines.evaluation.refit import Split
 
-    changes = {"transfer": True} | {k: value for k, value in options.items() if value is not None}
+    changes: dict[str, Any] = {"transfer": True} | {
+        k: value for k, value in options.items() if value is not None
+    }
     models = list(dict.fromkeys([models] if isinstance(models, str) else models))
     for model in models:
         Settings(model, **changes)
@@ -76,7 +78,7 @@ def compare(
     with kb.read() as connection:
         named = (find_domain(connection, name).name for name in domains)
         names = chosen_domains(kb, named, stored_domains(connection))
-        split = Split.of(connection, held_out)
+        split = Split.of(connection, held_out, names, [changes | {"model": m} for m in models])
     if plot:
         check_not_the_base(kb, Path(plot))
     learnable = split.learnable(names, changes)

@@ -57,6 +57,7 @@ def evaluate(
     file: str | os.PathLike[str] | None = None,
     label_column: str | None = None,
     jobs: int | None = None,
+    device: str = "auto",
     progress: OnProgress = unwatched,
     **options: Any,
 ) -> list[Evaluation]:
@@ -93,10 +94,11 @@ def evaluate(
         pending = [name for name, score in scores.items() if not score.held_out_from]
         if not pending:
             return list(scores.values())
-        split = Split.of(connection, HELD_OUT)
+        changes = {"device": device}
+        split = Split.of(connection, HELD_OUT, pending, [changes])
     if export:
         log.info("%s has no unseen review to score on, so stored reviews are held out", file)
-    settings = split.learnable(pending, {})
+    settings = split.learnable(pending, changes)
     with open_workers(JobOptions(jobs=jobs)) as workers:
         names = [name for name in pending if name in settings]
         last = {r.domain: r.topics for r in split.refit(names, settings, 1, workers, progress)}

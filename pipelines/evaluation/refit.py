@@ -5,7 +5,7 @@ split and learned again too.
 """
 
 import logging
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Self
@@ -28,6 +28,7 @@ from lifelong.settings import Settings
 from lifelong.text.settings import TextSettings
 from lifelong.topics import Topics
 from pipelines.config import from_data
+from pipelines.embeddings import load_corpus_for
 from pipelines.tasks.outcomes import OnProgress
 from pipelines.tasks.wave import own_vectors
 from pipelines.tasks.workers import Call, Workers
@@ -68,13 +69,26 @@ class Split:
     imported_vectors: WordVectors | None
 
     @classmethod
-    def of(cls, connection: "Connection", held_out: float) -> Self:
+    def of(
+        cls,
+        connection: "Connection",
+        held_out: float,
+        names: Collection[str],
+        trials: Sequence[Mapping[str, Any]],
+    ) -> Self:
+        """Split every domain. Those in `names` are to be learned under each trial's changes."""
         parts = {}
         for name, domain in stored_domains(connection).items():
-            training, rest = split(load_corpus(connection, domain.id), held_out)
-            training = training.pruned(from_data(TextSettings, domain.text_settings).min_count)
             topics = len(topic_ids(connection, domain.id))
             settings = from_data(Settings, {**domain.settings, "topics": topics})
+            if name in names:
+                tried = (replace(settings, **changes) for changes in trials)
+                reader = max(tried, key=lambda each: each.reads_sentences)
+                corpus = load_corpus_for(connection, domain, reader)
+            else:
+                corpus = load_corpus(connection, domain.id)
+            training, rest = split(corpus, held_out)
+            training = training.pruned(from_data(TextSettings, domain.text_settings).min_count)
             parts[name] = Part(training, rest, settings, curated_links(connection, domain.id))
         about = vector_set(connection)
         return cls(parts, load_vectors(connection) if about and about.imported_from else None)

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from lifelong.settings import MAX_TOPICS, MIN_TOPICS, MODELS
+from lifelong.settings import GIBBS_MODELS, MAX_TOPICS, MIN_TOPICS, MODELS
 from pipelines.cli import tables
 from pipelines.cli.jobs import progress_bar
 from pipelines.cli.listing import Listing, listing_options
 from pipelines.cli.options import kb_option
-from pipelines.cli.scores import QUALITY, figure
+from pipelines.cli.scores import QUALITY, figure, machine_options
 
 if TYPE_CHECKING:
     from kb.database import KnowledgeBase
@@ -26,7 +26,7 @@ _STORED = "[default: each domain's own]"
 
 
 def _models(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> list[str]:
-    names = (name.strip() for value in values or MODELS for name in value.split(","))
+    names = (name.strip() for value in values or GIBBS_MODELS for name in value.split(","))
     return [click.Choice(MODELS).convert(name, option, context) for name in names]
 
 
@@ -39,7 +39,7 @@ def _models(context: click.Context, option: click.Parameter, values: tuple[str, 
     metavar="A,B",
     multiple=True,
     callback=_models,
-    help=f"Any of {', '.join(MODELS)}.  [default: all]",
+    help=f"Any of {', '.join(MODELS)}.  [default: all but the neural ones]",
 )
 @click.option(
     "--rounds",
@@ -73,9 +73,7 @@ def _models(context: click.Context, option: click.Parameter, values: tuple[str, 
 @click.option("--topics", metavar="N", type=click.IntRange(MIN_TOPICS, MAX_TOPICS), help=_STORED)
 @click.option("--sweeps", metavar="N", type=click.IntRange(1), help=f"A round's.  {_STORED}")
 @click.option("--seed", metavar="N", type=click.IntRange(0, 2**63 - 1), help=_STORED)
-@click.option(
-    "--jobs", metavar="N", type=click.IntRange(1), help="Tasks at once.  [default: all cores]"
-)
+@machine_options
 @kb_option
 @listing_options
 def command(
