@@ -2,9 +2,12 @@
 
 from collections.abc import Mapping
 
-from lifelong.settings import Settings
+from lifelong.settings import NEURAL_MODELS, Settings
 
-_NEAREST = {"lifelong": 10, "ltm": 100, "hd-ltm": 100, "hw-ltm": 100, "amc": 100}
+_NEAREST = {
+    **dict.fromkeys(("lifelong", *NEURAL_MODELS), 10),
+    **dict.fromkeys(("ltm", "hd-ltm", "hw-ltm", "amc"), 100),
+}
 """The papers use every other domain; 100 keeps their cost flat in a larger base."""
 
 
@@ -14,4 +17,4 @@ def choose_priors(settings: Settings, distances: Mapping[str, float]) -> list[st
 
 
 def uses_vectors(settings: Settings) -> bool:
-    return settings.transfer and settings.model in ("lifelong", "hw-ltm")
+    return settings.transfer and settings.model in ("lifelong", "hw-ltm", *NEURAL_MODELS)

@@ -1,13 +1,14 @@
 """Options that several commands share."""
 
 from collections.abc import Callable
+from dataclasses import fields
 from functools import wraps
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, get_args
 
 import click
 
-from lifelong.settings import MAX_TOPICS, MIN_TOPICS, MODELS, USUAL_TOPICS
+from lifelong.settings import MAX_SPARSITY, MAX_TOPICS, MIN_TOPICS, MODELS, USUAL_TOPICS, Settings
 
 Command: TypeAlias = Callable[..., None]
 
@@ -47,6 +48,15 @@ def _topic_count(context: click.Context, option: click.Parameter, value: Any) ->
     return click.IntRange(MIN_TOPICS, MAX_TOPICS).convert(value, option, context)
 
 
+def _choices(setting: str) -> "click.Choice[str]":
+    return click.Choice(get_args(Settings.__annotations__[setting]))
+
+
+def _sentence_model(context: click.Context, option: click.Parameter, value: str | None) -> object:
+    """The setting is stored, and a later command may run in another folder."""
+    return str(Path(value).resolve()) if value and Path(value).is_dir() else value
+
+
 def learning_options(command: Command) -> Command:
     """Give a command the argument `learning`: a dict of the `Settings` fields that were given."""
 
@@ -57,16 +67,41 @@ def learning_options(command: Command) -> Command:
         callback=_topic_count,
         help=f"How many topics.  [default: {USUAL_TOPICS}, or fewer for little text]",
     )
-    @click.option("--sweeps", metavar="N", type=click.IntRange(1), help="Exactly N Gibbs sweeps.")
+    @click.option(
+        "--sweeps", metavar="N", type=click.IntRange(1), help="Exactly N Gibbs sweeps, or epochs."
+    )
     @click.option("--seed", metavar="N", type=click.IntRange(0, 2**63 - 1), help="[default: 0]")
     @click.option(
         "--transfer/--no-transfer",
         default=None,
         help="Whether to learn from other domains.  [default: transfer]",
     )
+    @click.option(
+        "--construction",
+        type=_choices("construction"),
+        help="ntm: softmax, or plain or recurrent stick-breaking.  [default: gsm]",
+    )
+    @click.option(
+        "--sparsity",
+        metavar="SHARE",
+        type=click.FloatRange(0, MAX_SPARSITY),
+        help=f"ntm: the topic-word weights to drive to zero.  [default: {Settings.sparsity}]",
+    )
+    @click.option(
+        "--decoder",
+        type=_choices("decoder"),
+        help="ecntm: Gaussians, one Gaussian, or no word vectors.  [default: mixture]",
+    )
+    @click.option(
+        "--sentence-model",
+        metavar="NAME|FOLDER|none",
+        callback=_sentence_model,
+        help="ecntm: the Sentence-BERT model.  [default: a multilingual MiniLM]",
+    )
+    @click.option("--device", type=_choices("device"), help="Where networks run.  [default: auto]")
     @wraps(command)
     def wrapped(**arguments: Any) -> None:
-        names = ("model", "topics", "sweeps", "seed", "transfer")
+        names = (each.name for each in fields(Settings))
         given = {name: value for name in names if (value := arguments.pop(name)) is not None}
         command(learning=given, **arguments)
 

@@ -6,9 +6,12 @@ from typing import TYPE_CHECKING
 from kb.models import load_corpus
 from lifelong.corpus import Corpus
 from lifelong.knowledge.nearness import signature
+from lifelong.learners.neural.extra import require_extra
 from lifelong.learners.sizing import topic_count
+from lifelong.settings import NEURAL_MODELS
 from lifelong.text.settings import TextSettings
 from lifelong.text.tokenise import settled, tokenise
+from pipelines.embeddings import Sentences
 from pipelines.tasks.intake import Intake
 
 if TYPE_CHECKING:
@@ -28,6 +31,8 @@ class Pending:
     """How many of the first documents the stored topics have seen, if they are to continue."""
     rewritten: dict[int, str]
     """Position -> new text, for stored reviews that have been followed up."""
+    sentences: Sentences | None
+    """For a learner that reads their embeddings."""
 
     @property
     def name(self) -> str:
@@ -40,6 +45,8 @@ class Pending:
 
 def prepare(connection: "Connection", intake: Intake) -> Pending:
     """Tokenise only the new text, unless the old has changed. Refuses too little text."""
+    if intake.settings.model in NEURAL_MODELS:
+        require_extra(f"the model {intake.settings.model}")
     stored, settings = intake.stored, intake.text_settings
     texts = [review.text for review in intake.added.values()]
     rewritten = {}
@@ -58,4 +65,14 @@ def prepare(connection: "Connection", intake: Intake) -> Pending:
     known = None
     if stored and intake.same_settings:
         known = int(corpus.reviews.searchsorted(stored.reviews))
-    return Pending(intake, settings, whole, corpus, signature(corpus), known, rewritten)
+    wording = _sentences(connection, intake, settings) if intake.settings.reads_sentences else None
+    return Pending(intake, settings, whole, corpus, signature(corpus), known, rewritten, wording)
+
+
+def _sentences(connection: "Connection", intake: Intake, text_settings: TextSettings) -> Sentences:
+    old = intake.stored_texts(connection) | intake.follow_ups
+    reviews = [*old.values(), *(review.text for review in intake.added.values())]
+    sentences = Sentences.of(reviews, text_settings, intake.settings)
+    if intake.stored:
+        sentences.recall(connection, intake.stored.id)
+    return sentences

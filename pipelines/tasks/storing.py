@@ -1,7 +1,7 @@
 """Writing a learned wave, inside the one transaction that makes it all or nothing."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cache
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
@@ -13,6 +13,7 @@ from kb.records import Change, Learned
 from kb.vectors import store_vectors
 from lifelong.knowledge.nearness import distances, hellinger
 from lifelong.knowledge.records import Link
+from lifelong.settings import NEURAL_MODELS, Settings
 from lifelong.text.settings import TextSettings
 from lifelong.text.tokenise import segmenter_versions
 from pipelines.describe import describe_wave, shifts
@@ -98,13 +99,15 @@ def _store_text(connection: "Connection", pending: Pending) -> int:
         reviews=pending.known_reviews + len(intake.added),
         documents=len(pending.whole),
         tokens=len(pending.whole.words),
-        settings=asdict(intake.settings),
+        settings=asdict(replace(intake.settings, device="auto")),  # the next machine may differ
         text_settings=asdict(pending.text_settings),
     )
     reviews.append_reviews(connection, domain_id, pending.known_reviews, intake.added.values())
     reviews.rewrite_reviews(connection, domain_id, pending.rewritten)
     reviews.set_waiting(connection, pending.name, [])
     store_corpus(connection, domain_id, pending.whole)
+    if pending.sentences:
+        pending.sentences.store(connection, domain_id)
     return domain_id
 
 
@@ -120,14 +123,18 @@ def _run(done: Finished) -> journal.NewRun:
         asdict(done.task.settings),
         asdict(pending.text_settings),
         as_recorded(done.task.knowledge.curated),
-        _versions(pending.text_settings),
+        _versions(pending.text_settings, done.task.settings),
     )
 
 
 @cache
-def _versions(text_settings: TextSettings) -> dict[str, str]:
-    packages = {package: version(package) for package in ("lifelong", "numba", "numpy")}
-    return packages | segmenter_versions(text_settings)
+def _versions(text_settings: TextSettings, settings: Settings) -> dict[str, str]:
+    packages = ["lifelong", "numba", "numpy"]
+    if settings.model in NEURAL_MODELS:
+        packages.append("torch")
+    if settings.reads_sentences:
+        packages.append("sentence-transformers")
+    return {package: version(package) for package in packages} | segmenter_versions(text_settings)
 
 
 def _final_ids(draft: Lesson, final: Learned) -> list[int]:

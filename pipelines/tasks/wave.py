@@ -38,12 +38,13 @@ class Wave:
 
 
 def learn_wave(snapshot: Snapshot, workers: Workers, progress: OnProgress) -> Wave:
-    wave = _groundwork(snapshot, workers, progress)
+    corpora, refused = _corpora(snapshot, progress)
+    wave = Wave({}, refused=refused) if refused else _groundwork(snapshot, workers, progress)
     if wave.refused:
         return wave
     vectors = wave.vectors.vectors if wave.vectors else snapshot.vectors
     assert not isinstance(vectors, Training)
-    tasks = [_task(seat, wave.lessons, vectors) for seat in snapshot.seats]
+    tasks = [_task(seat, corpora[seat], wave.lessons, vectors) for seat in snapshot.seats]
     calls = [Call(learn, (task,), len(task.corpus.words), reports=True) for task in tasks]
     results = workers(calls, partial(progress, "Learning topics"))
     for seat, task, done in zip(snapshot.seats, tasks, results, strict=True):
@@ -52,6 +53,24 @@ def learn_wave(snapshot: Snapshot, workers: Workers, progress: OnProgress) -> Wa
         else:
             wave.finished.append(Finished(seat.pending, task, done.value, done.seconds))
     return wave
+
+
+def _corpora(
+    snapshot: Snapshot, progress: OnProgress
+) -> tuple[dict[Seat, Corpus], dict[str, LifelongError]]:
+    """Each domain's corpus, with any sentence embeddings that it needs, and the refusals."""
+    corpora, refused = {seat: seat.pending.corpus for seat in snapshot.seats}, {}
+
+    def report(done: int, share: float) -> None:
+        progress("Encoding sentences", (done + share) / len(corpora))
+
+    for done, seat in enumerate(snapshot.seats):
+        try:
+            if sentences := seat.pending.sentences:
+                corpora[seat] = sentences.embedded(corpora[seat], partial(report, done))
+        except LifelongError as error:
+            refused[seat.pending.name] = error
+    return corpora, refused
 
 
 def _groundwork(snapshot: Snapshot, workers: Workers, progress: OnProgress) -> Wave:
@@ -77,8 +96,10 @@ def _groundwork(snapshot: Snapshot, workers: Workers, progress: OnProgress) -> W
     return wave
 
 
-def _task(seat: Seat, lessons: Mapping[str, Lesson], vectors: WordVectors | None) -> Task:
-    corpus, settings = seat.pending.corpus, seat.pending.intake.settings
+def _task(
+    seat: Seat, corpus: Corpus, lessons: Mapping[str, Lesson], vectors: WordVectors | None
+) -> Task:
+    settings = seat.pending.intake.settings
     priors = tuple(
         PriorDomain(name, distance, lessons[name].corpus, lessons[name].topics)
         for name, distance in seat.priors.items()

@@ -10,6 +10,7 @@ from lifelong.learners.neural.layers import (
     GaussianHead,
     Linear,
     broken_stick,
+    leanings,
     mixture_surprise,
     normal,
 )
@@ -80,8 +81,7 @@ class SparseGSM(nn.Module):
         logs = topic_word.log()
         self.background.copy_(logs.median(0).values)
         self.deviations.copy_(logs - self.background)
-        leaning = (topic_word / topic_word.sum(0)).T
-        self.shortcut.weight.copy_(leaning - leaning.mean(1, keepdim=True))
+        self.shortcut.weight.copy_(leanings(topic_word))
 
     def parameter_groups(self) -> list[dict[str, Any]]:
         """For Adam. The topics are logarithms, which have further to move than weights."""
@@ -121,6 +121,11 @@ class SparseGSM(nn.Module):
         """
         state = optimiser.state[self.deviations]
         noise = (state["exp_avg_sq"] / (1 - optimiser.defaults["betas"][1] ** state["step"])).sqrt()
-        limit = _TOPIC_RATE * self.strength / (noise + 1e-8)
-        self.deviations -= self.deviations.clamp(-limit, limit)
+        rate = next(
+            group["lr"]
+            for group in optimiser.param_groups
+            if any(weight is self.deviations for weight in group["params"])
+        )
+        limit = rate * self.strength / (noise + 1e-8)
+        self.deviations.sub_(self.deviations.clamp(-limit, limit))
         self.strength.mul_(2 ** ((target - self.sparsity()) / 2)).clamp_(1e-9, 0.1)

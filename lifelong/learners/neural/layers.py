@@ -8,6 +8,8 @@ from torch.nn import functional
 
 from lifelong.learners.neural.bags import Bags
 
+_BOOST = 3
+
 
 def normal(stream: Generator, *shape: int) -> Tensor:
     return torch.randn(shape, generator=stream, device=stream.device)
@@ -69,3 +71,27 @@ def mixture_surprise(proportions: Tensor, topic_word: Tensor, bags: Bags) -> Ten
     given = topic_word.T.contiguous().index_select(0, bags.words)
     chances = (proportions.index_select(0, bags.rows) * given).sum(1)
     return -bags.sums(bags.counts * (chances + 1e-12).log())
+
+
+def leanings(topic_word: Tensor) -> Tensor:
+    """(V, K): how much of each word each topic has, beyond an even share."""
+    return (topic_word / topic_word.sum(0)).T - 1 / len(topic_word)
+
+
+def overlap(topic_word: Tensor) -> Tensor:
+    """The mean cosine between topics, which is mostly a matter of shared top words."""
+    topics = len(topic_word)
+    return (functional.normalize(topic_word).sum(0).square().sum() - topics) / (topics**2 - topics)
+
+
+def log_gamma(shapes: Tensor, stream: Generator) -> Tensor:
+    """The logarithms of Gamma draws, with gradients to their shapes.
+
+    Marsaglia and Tsang's proposal, at a shape raised so far that over 99% would be accepted, and
+    brought back down by powers of uniform draws (Naesseth et al. 2017).
+    """
+    raised = shapes + _BOOST - 1 / 3
+    roots = (1 + normal(stream, *shapes.shape) / (9 * raised).sqrt()).clamp_min(1e-3)
+    steps = shapes[..., None] + torch.arange(_BOOST, device=shapes.device)
+    lowering = uniform(stream, *steps.shape).clamp_min(1e-12).log() / steps
+    return raised.log() + 3 * roots.log() + lowering.sum(-1)

@@ -36,7 +36,7 @@ def embed(texts: Sequence[str], model: str, device: str, progress: Progress) -> 
 @lru_cache(maxsize=1)
 def _loaded(model: str, device: str) -> SentenceTransformer:
     place = choose_device(device)
-    logging.disable_progress_bar()
+    logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     try:
         encoder = SentenceTransformer(model, device=str(place))
     except (OSError, ValueError) as error:
