@@ -1,6 +1,6 @@
 """What `import lifelong` offers: the functions that the commands call, as methods of one object."""
 
-from kb import backup, check, curation, database, history, upkeep
+from kb import backup, check, curation, database, history, keyphrases, upkeep
 from kb.queries.domains import Domain, NearDomain, domains, near
 from kb.queries.links import WordLink, links
 from kb.queries.rank import RankedDomain, rank
@@ -19,6 +19,9 @@ from pipelines.evaluation.evaluate import Evaluation, evaluate
 from pipelines.export import export
 from pipelines.forget import forget
 from pipelines.ingest import ingest
+from pipelines.keyphrases.evaluate import evaluate_keyphrases
+from pipelines.keyphrases.predict import predict_keyphrases, tag_domain
+from pipelines.keyphrases.train import train_keyphrases
 from pipelines.ldavis import ldavis
 from pipelines.nightly import run
 from pipelines.relearn import relearn
@@ -93,6 +96,14 @@ class KnowledgeBase(database.KnowledgeBase):
     # Score
     evaluate = evaluate
     compare = compare
+
+    # Tag
+    train_keyphrases = train_keyphrases
+    predict_keyphrases = predict_keyphrases
+    tag_domain = tag_domain
+    evaluate_keyphrases = evaluate_keyphrases
+    keyphrase_models = keyphrases.keyphrase_models
+    forget_keyphrases = keyphrases.forget_keyphrases
 
     # Maintain
     refresh_vectors = refresh_vectors
