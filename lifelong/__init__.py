@@ -10,46 +10,23 @@
 that the command line starts quickly.
 """
 
-# ruff: noqa: F403, F405
-
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__all__ = [
-    "Assignment",
-    "Comparison",
-    "Config",
-    "Domain",
-    "Evaluation",
-    "Finding",
-    "KnowledgeBase",
-    "LifelongError",
-    "NearDomain",
-    "Outcome",
-    "PartlyFailedError",
-    "RankedDomain",
-    "SearchHit",
-    "SimilarWord",
-    "Theme",
-    "ThemeDomain",
-    "Topic",
-    "TopicReview",
-    "Why",
-    "WordLink",
-    "load_config",
-]
-
 if TYPE_CHECKING:
-    from pipelines.api import *
+    from pipelines.api import *  # noqa: F403
     from pipelines.estimator import TopicModel as TopicModel
 else:
 
     def __getattr__(name: str) -> object:
-        if name == "TopicModel":  # not in __all__, since it needs an extra
+        if name == "TopicModel":  # apart from the rest, since it needs an extra
             return import_module("pipelines.estimator").TopicModel
-        if name in __all__:
-            return getattr(import_module("pipelines.api"), name)
+        # Python looks for submodules here too, and they must not load the API.
+        if name[:1].isupper() or name in ("load_config", "__all__"):
+            api = import_module("pipelines.api")
+            if name in (*api.__all__, "__all__"):
+                return getattr(api, name)
         raise AttributeError(f"module 'lifelong' has no attribute {name!r}")
 
     def __dir__() -> list[str]:
-        return __all__
+        return __getattr__("__all__")

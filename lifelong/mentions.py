@@ -61,7 +61,7 @@ def telling_words(topics: Topics, corpus: Corpus, count: int) -> tuple[Ints, Flo
     A weight is P(word | topic) P(topic | word), so a word of many topics, like 不错, has little.
     It is halved for a single character, which seldom has one meaning.
     """
-    weights = topics.onto(corpus) * topics.given_words(corpus).T
+    weights = topics.topic_word * topics.given_words(corpus).T
     weights[:, [len(word) == 1 for word in corpus.vocabulary]] /= 2
     ids = np.argsort(-weights, axis=1, kind="stable")[:, :count]
     return ids, np.take_along_axis(weights, ids, axis=1)
