@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import count
+from itertools import compress, count, repeat
 from typing import Self
 
 import numpy as np
@@ -54,7 +54,7 @@ class Corpus:
 
     @cached_property
     def index(self) -> dict[str, int]:
-        return {word: i for i, word in enumerate(self.vocabulary)}
+        return dict(zip(self.vocabulary, count()))
 
     @cached_property
     def lengths(self) -> Ints:
@@ -73,19 +73,25 @@ class Corpus:
 
     def ids_of(self, words: Sequence[str]) -> Ints:
         """Each word's id here, or -1."""
-        index = self.index
-        return np.array([index.get(word, -1) for word in words], np.int32)
+        return np.fromiter(map(self.index.get, words, repeat(-1)), np.int32, len(words))
 
     def pruned(self, min_count: int) -> "Corpus":
         """Drop the words seen fewer than `min_count` times."""
-        kept = np.flatnonzero(self.word_counts >= min_count)
-        return self.onto([self.vocabulary[w] for w in kept])
+        kept = self.word_counts >= min_count
+        ids = np.where(kept, kept.cumsum(dtype=np.int32) - 1, -1)
+        return self.renumbered(tuple(compress(self.vocabulary, kept.tolist())), ids)
 
     def onto(self, vocabulary: Sequence[str]) -> "Corpus":
         """Renumber by another vocabulary, dropping the words that it lacks."""
-        index = {word: i for i, word in enumerate(vocabulary)}
-        words = np.array([index.get(word, -1) for word in self.vocabulary], np.int32)[self.words]
-        return replace(self, vocabulary=tuple(vocabulary), words=words).keep_tokens(words >= 0)
+        other = replace(self, vocabulary=tuple(vocabulary))
+        if other.vocabulary == self.vocabulary:
+            return self
+        return self.renumbered(other.vocabulary, other.ids_of(self.vocabulary))
+
+    def renumbered(self, vocabulary: tuple[str, ...], ids: Ints) -> "Corpus":
+        """Give word w the id `ids[w]` in another vocabulary, or drop it if that is -1."""
+        words = ids[self.words]
+        return replace(self, vocabulary=vocabulary, words=words).keep_tokens(words >= 0)
 
     def keep_tokens(self, kept: Flags) -> "Corpus":
         """Keep the flagged tokens, and every document."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -33,18 +34,25 @@ class Topics:
     def __len__(self) -> int:
         return len(self.topic_word)
 
-    def onto(self, corpus: Corpus) -> Floats:
-        """(K, V) over the corpus's vocabulary. Rows lose the weight of the words that it lacks."""
-        ids = corpus.ids_of(self.vocabulary)
-        topic_word = np.zeros((len(self), len(corpus.vocabulary)), np.float32)
-        topic_word[:, ids[ids >= 0]] = self.topic_word[:, ids >= 0]
-        return topic_word
-
-    def given_words(self, corpus: Corpus) -> Floats:
-        """(V, K) over the corpus's vocabulary: P(topic | word), or the shares for a new word."""
-        joint = np.ascontiguousarray((self.onto(corpus).T + 1e-20) * self.shares)
+    @cached_property
+    def given_word(self) -> Floats:
+        """(V, K): P(topic | word). For a word that no topic has, that is the shares."""
+        joint = np.ascontiguousarray((self.topic_word.T + 1e-20) * self.shares)
         joint /= joint.sum(axis=1, keepdims=True)
         return joint
+
+    def onto(self, corpus: Corpus) -> "Topics":
+        """Over the corpus's vocabulary. Rows lose the weight of the words that it lacks."""
+        if corpus.vocabulary == self.vocabulary:
+            return self
+        ids = corpus.ids_of(self.vocabulary)
+        word_topic = np.zeros((len(corpus.vocabulary), len(self)), np.float32)
+        word_topic[ids[ids >= 0]] = self.topic_word.T[ids >= 0]
+        return Topics(corpus.vocabulary, word_topic.T, self.shares)
+
+    def given_words(self, corpus: Corpus) -> Floats:
+        """(V, K): a copy of `given_word` over the corpus's vocabulary."""
+        return self.onto(corpus).given_word.copy()
 
     def top_ids(self, count: int) -> Ints:
         """(K, at most `count`): each topic's likeliest word ids, best first."""

@@ -12,8 +12,6 @@ from lifelong.knowledge.records import PriorDomain
 _TELLING_WORDS = 4
 """Shorter documents recur by chance."""
 _SHARED = 0.5
-_SUSPECTS = 2
-"""A domain is compared in full only with this many of the nearest."""
 
 
 def independent(priors: Sequence[PriorDomain], corpus: Corpus) -> tuple[PriorDomain, ...]:
@@ -21,8 +19,8 @@ def independent(priors: Sequence[PriorDomain], corpus: Corpus) -> tuple[PriorDom
     kept, texts, signatures = [], [corpus], {"0": signature(corpus)}
     for prior in priors:
         own = signature(prior.corpus)
-        suspects = list(distances(own, signatures))[:_SUSPECTS]
-        if not any(_overlap(prior.corpus, texts[int(at)]) for at in suspects):
+        nearest = next(iter(distances(own, signatures)))
+        if not _overlap(prior.corpus, texts[int(nearest)]):
             signatures[str(len(texts))] = own
             texts.append(prior.corpus)
             kept.append(prior)
@@ -47,4 +45,5 @@ def _fingerprints(corpus: Corpus, hashes: Ints) -> Ints:
     """The distinct sums of word hashes over the telling documents."""
     tokens = np.concatenate([np.zeros(1, np.uint64), hashes[corpus.words]])
     sums, known = (np.diff(each.cumsum()[corpus.starts]) for each in (tokens, tokens > 0))
-    return np.unique(sums[known >= _TELLING_WORDS])
+    ordered = np.sort(sums[known >= _TELLING_WORDS])
+    return np.append(ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]])  # np.unique, quicker

@@ -7,7 +7,6 @@ from typing import Self
 import numpy as np
 
 from lifelong.arrays import Floats, Ints
-from lifelong.corpus import Corpus
 from lifelong.knowledge.nearness import hellinger
 from lifelong.knowledge.records import Match
 from lifelong.knowledge.synonyms import Synonyms
@@ -33,18 +32,18 @@ class Kin:
     def of(
         cls,
         word_topic: Floats,
-        corpus: Corpus,
         teachers: Sequence[Teacher],
         synonyms: Synonyms | None,
     ) -> Self:
         ours = (word_topic / word_topic.sum(axis=0)).T
         rows = np.zeros((len(teachers), len(ours)), np.int64)
         distances = np.zeros(rows.shape)
+        centres = unit_rows(ours @ synonyms.units) if synonyms else None
         for j, teacher in enumerate(teachers):
-            theirs = teacher.prior.topics.onto(corpus)
+            theirs = teacher.topics.topic_word
             far = hellinger(ours, theirs)
             if synonyms:
-                cosines = unit_rows(ours @ synonyms.units) @ unit_rows(theirs @ synonyms.units).T
+                cosines = centres @ unit_rows(theirs @ synonyms.units).T
                 far[cosines < _LEAST_COSINE] = np.inf
             rows[j], distances[j] = far.argmin(axis=1), far.min(axis=1)
         ranks = distances.argsort(axis=0, kind="stable").argsort(axis=0)
@@ -56,7 +55,7 @@ class Kin:
         matched = np.isfinite(self.distances)
         blend = np.zeros((len(frequencies), self.rows.shape[1]))
         for teacher, rows, found in zip(self.teachers, self.rows, matched, strict=True):
-            retold = teacher.given_word[:, rows] * frequencies[:, None]
+            retold = teacher.topics.given_word[:, rows] * frequencies[:, None]
             blend += retold / retold.sum(axis=0) * found
         blend /= np.maximum(matched.sum(axis=0), 1)
         return blend

@@ -83,7 +83,7 @@ def by_distance_and_vectors(vectors: WordVectors | None, corpus: Corpus) -> Matc
 
 def domain_distance(prior: Topics, corpus: Corpus, urn: Floats) -> float:
     """The mean Hellinger distance from a topic to its nearest in the other domain, both ways."""
-    far = hellinger(prior.onto(corpus), (urn / urn.sum(axis=0)).T)
+    far = hellinger(prior.onto(corpus).topic_word, (urn / urn.sum(axis=0)).T)
     return float(far.min(axis=0).mean() + far.min(axis=1).mean()) / 2
 
 

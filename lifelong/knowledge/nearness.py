@@ -22,7 +22,7 @@ def signature(corpus: Corpus) -> bytes:
     common = np.argsort(-corpus.word_counts, kind="stable")[:SIGNATURE_WORDS]
     counts = corpus.word_counts[common]
     entries = np.empty(len(common), _ENTRY)
-    entries["word"] = [crc32(corpus.vocabulary[w].encode()) for w in common]
+    entries["word"] = [crc32(corpus.vocabulary[w].encode()) for w in common.tolist()]
     entries["root"] = np.sqrt(counts / counts.sum())
     return np.sort(entries, order="word").tobytes()
 

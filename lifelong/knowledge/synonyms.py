@@ -8,11 +8,11 @@ import numpy as np
 from lifelong.arrays import Floats, Ints
 from lifelong.corpus import Corpus
 from lifelong.knowledge.records import WordVectors
-from lifelong.knowledge.vectors import nearest_neighbours, unit_rows
+from lifelong.knowledge.vectors import centred, nearest_neighbours
 
 _NEIGHBOURS = 10
-_MOST_WORDS = 10_000
-"""Finding neighbours is quadratic, so only the commonest words take part."""
+_SOURCES = 1000
+"""Neighbours come from this many of the commonest words, whose own topics are the surest."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,11 +33,11 @@ class Synonyms:
         rows = np.flatnonzero(ids >= 0)
         if vectors is None or len(rows) <= _NEIGHBOURS:
             return None
-        rows = rows[np.argsort(-corpus.word_counts[ids[rows]], kind="stable")[:_MOST_WORDS]]
-        words, known = ids[rows], unit_rows(vectors.matrix[rows])
-        units = np.zeros((len(corpus.vocabulary), known.shape[1]), np.float32)
-        units[words] = unit_rows(known - known.mean(axis=0))
-        nearest, cosines = nearest_neighbours(units[words], _NEIGHBOURS)
+        rows = rows[np.argsort(-corpus.word_counts[ids[rows]], kind="stable")]
+        words = ids[rows]
+        units = np.zeros((len(corpus.vocabulary), vectors.matrix.shape[1]), np.float32)
+        units[words] = centred(vectors.matrix[rows])
+        nearest, cosines = nearest_neighbours(units[words], _NEIGHBOURS, among=_SOURCES)
         weights = np.maximum(cosines, 1e-3) ** 2
         return cls(units, words, words[nearest], weights / weights.sum(axis=1, keepdims=True))
 

@@ -9,6 +9,7 @@ from lifelong.arrays import Floats
 from lifelong.cooccurrence import Bags, Pairs, pair_gain
 from lifelong.corpus import Corpus
 from lifelong.knowledge.records import PriorDomain
+from lifelong.topics import Topics
 
 NO_TRUST, FULL_TRUST = 0.005, 0.02
 """Pair gains on the new domain's own text. Unrelated knowledge stays below the first."""
@@ -31,8 +32,7 @@ class Teacher:
     corpus: Corpus
     coverage: Floats
     """(D,): the share of each document's words that the new domain has."""
-    given_word: Floats
-    """(V, its K): P(topic | word)."""
+    topics: Topics
     gain: float
     """How well its topics predict which of the new domain's words go together."""
 
@@ -46,14 +46,14 @@ def find_teachers(priors: Iterable[PriorDomain], corpus: Corpus, sample: Pairs) 
     """Hellinger distance compares only word frequencies, so test each prior on real pairs."""
     teachers = []
     for prior in priors:
-        given_word = prior.topics.given_words(corpus)
-        gain = pair_gain(given_word, sample)
+        topics = prior.topics.onto(corpus)
+        gain = pair_gain(topics.given_word, sample)
         if trust(gain):
             whole = prior.corpus.thinned(_TOKENS_READ)
-            known = whole.onto(corpus.vocabulary)
+            known = whole.renumbered(corpus.vocabulary, corpus.ids_of(whole.vocabulary))
             coverage = np.maximum(known.lengths - 1, 1) / np.maximum(whole.lengths - 1, 1)
             numbered = replace(known, reviews=np.arange(len(known), dtype=np.int32))
-            teachers.append(Teacher(prior, numbered, coverage, given_word, gain))
+            teachers.append(Teacher(prior, numbered, coverage, topics, gain))
     return teachers
 
 

@@ -41,7 +41,7 @@ def train_vectors(corpora: Sequence[Corpus]) -> WordVectors:
         epochs=int(np.clip(_TOKEN_VISITS // tokens, 1, 20)),
         workers=1,
     )
-    return WordVectors(tuple(model.wv.index_to_key), model.wv.vectors)
+    return WordVectors(tuple(model.wv.index_to_key), centred(model.wv.vectors))
 
 
 def unit_rows(matrix: Floats) -> Floats:
@@ -50,15 +50,26 @@ def unit_rows(matrix: Floats) -> Floats:
     return scaled
 
 
-def nearest_neighbours(matrix: Floats, count: int = NEIGHBOURS) -> tuple[Ints, Floats]:
-    """Each row's nearest other rows and their cosines, best first: two (rows, count) arrays."""
+def centred(matrix: Floats) -> Floats:
+    """Unit rows about their mean. Skip-gram vectors share a direction that tells nothing."""
+    units = unit_rows(matrix)
+    return unit_rows(units - units.mean(axis=0))
+
+
+def nearest_neighbours(
+    matrix: Floats, count: int = NEIGHBOURS, among: int | None = None
+) -> tuple[Ints, Floats]:
+    """Each row's nearest other rows and their cosines, best first: two (rows, count) arrays.
+
+    With `among`, only that many of the first rows can be neighbours.
+    """
     unit = unit_rows(matrix)
     count = max(0, min(count, len(unit) - 1))
     ids = np.empty((len(unit), count), np.int32)
     cosines = np.empty((len(unit), count), np.float32)
     for start in range(0, len(unit), _BLOCK):
         block = slice(start, start + _BLOCK)
-        apart = -unit[block] @ unit.T
+        apart = -unit[block] @ unit[:among].T
         np.fill_diagonal(apart[:, block], np.inf)
         near = np.argpartition(apart, count, axis=1)[:, :count]
         order = np.argsort(np.take_along_axis(apart, near, 1), axis=1, kind="stable")

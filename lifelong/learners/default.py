@@ -37,7 +37,7 @@ _SMOOTHING, _SMOOTHING_POWER = 0.08, 0.75
 """Likewise, a word's prior in each topic while refining."""
 _SMOOTHING_KEPT = 0.2
 _DAMPING = 0.5
-_STEPS, _PRESSED_STEPS, _CONTINUING_STEPS = 50, 30, 12
+_STEPS, _PRESSED_STEPS, _CONTINUING_STEPS = 50, 30, 8
 _ALONE = 0.2
 """What a token counts for when it is its whole document."""
 _TEST_TOKENS = 15_000
@@ -147,7 +147,7 @@ class _Study:
         return np.maximum(word_topic, 1e-4), links
 
     def kin(self, word_topic: Floats) -> Kin:
-        return Kin.of(word_topic, self._corpus, self.teachers, self._synonyms)
+        return Kin.of(word_topic, self.teachers, self._synonyms)
 
     def _teach(self, chain: Chain) -> None:
         urn, tokens = chain.urn(), self._corpus.word_counts.astype(np.float32)

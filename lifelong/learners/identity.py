@@ -11,7 +11,7 @@ _MAX_DISTANCE = 0.65
 
 def continued(previous: Topics, topics: Topics, corpus: Corpus) -> dict[int, int]:
     """Row -> the earlier row that it continues. The nearest pairs are settled first."""
-    distances = hellinger(topics.topic_word, previous.onto(corpus))
+    distances = hellinger(topics.topic_word, previous.onto(corpus).topic_word)
     found: dict[int, int] = {}
     while distances.min() <= _MAX_DISTANCE:
         row, earlier = divmod(int(distances.argmin()), len(previous))
