@@ -5,13 +5,12 @@ import time
 from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING, Any
 
-from lifelong.learners.priors import choose_priors
-
 from kb.database import KnowledgeBase
 from kb.domains import StoredDomain, find_domain, stored_distances, stored_domains
 from kb.journal import LastRun, last_run
 from kb.learned import curated_links
 from lifelong.errors import LifelongError
+from lifelong.learners.priors import choose_priors
 from lifelong.settings import Settings
 from pipelines.config import Config, JobOptions, from_data
 from pipelines.tasks.intake import Intake

@@ -64,8 +64,8 @@ def main() -> None:
     try:
         program()
     except SystemExit as stop:
-        if isinstance(stop.__context__, click.Abort):
-            # Every transaction has unwound; a thread still in compiled code is not worth a wait.
+        if stop.code == 1:
+            # Every transaction has unwound. After Ctrl-C a task may still run, and is not awaited.
             sys.stdout.flush()
             os._exit(1)
         raise

@@ -82,9 +82,11 @@ def test_a_run_stopped_between_waves_ends_as_an_undisturbed_one(
     assert contents(kb, HISTORY) == expected
 
 
-def test_ctrl_c_under_the_progress_bar_stops_an_endless_run(kb, inbox):
+@pytest.mark.parametrize(("names", "step"), [("a", b"Learning"), ("abc", b"Drafting")])
+def test_ctrl_c_under_the_progress_bar_stops_an_endless_run(kb, inbox, names, step):
     save_domains(inbox, "a")
     run(kb, inbox)
+    save_domains(inbox, names)
     before, screen = contents(kb), b""
     ours, theirs = pty.openpty()
     environment = os.environ | {"TERM": "xterm"}
@@ -93,7 +95,7 @@ def test_ctrl_c_under_the_progress_bar_stops_an_endless_run(kb, inbox):
     )
     os.close(theirs)
     try:
-        while b"Learning topics" not in screen:
+        while step not in screen:
             screen += os.read(ours, 4096)
         process.send_signal(signal.SIGINT)
         process.communicate(timeout=60)
