@@ -15,6 +15,7 @@ from lifelong.learners.neural.layers import Linear, log_gamma, overlap, uniform
 from lifelong.learners.neural.training import descend
 from lifelong.learners.task import Fit, Progress, Task
 
+HIDDEN = 32
 _CONCENTRATION = 0.5
 """The sum of the Dirichlet's parameters."""
 _GRADIENT_PENALTY = 10.0
@@ -80,14 +81,14 @@ class Atm:
         }
     )
 
-    def __init__(self, outset: Outset, hidden: int = 32):
+    def __init__(self, outset: Outset):
         stream, (topics, words) = outset.stream, outset.topic_word.shape
         self.outset = outset
         self.rarity = torch.as_tensor(rarity(outset.corpus), device=stream.device)
         sizes = np.bincount(outset.members[outset.corpus.lengths > 0], minlength=topics) + 1
         self.shapes = outset.topic_word.new_tensor(_CONCENTRATION * sizes / sizes.sum())
-        self.generator = TopicGenerator(outset.topic_word, hidden, stream)
-        self.critic = Critic(words, hidden, stream)
+        self.generator = TopicGenerator(outset.topic_word, HIDDEN, stream)
+        self.critic = Critic(words, HIDDEN, stream)
         self.network = nn.ModuleDict({"generator": self.generator, "critic": self.critic})
         table, *layers = self.generator.parameters()
         groups = [{"params": [table], "lr": _TABLE_RATE}, {"params": layers, "lr": _LAYER_RATE}]

@@ -12,6 +12,8 @@ from lifelong.learners.neural.layers import mixture_surprise, overlap
 from lifelong.learners.neural.training import descend
 from lifelong.learners.task import Fit, Progress, Task
 
+HIDDEN = 64
+
 
 def fit_ntm(task: Task, topics: int, random: np.random.Generator, progress: Progress) -> Fit:
     return fit_network(Ntm, task, topics, random, progress)
@@ -28,10 +30,10 @@ class Ntm:
         }
     )
 
-    def __init__(self, outset: Outset, hidden: int = 64):
+    def __init__(self, outset: Outset):
         topics, words = outset.topic_word.shape
         self.outset = outset
-        self.gsm = SparseGSM(words, topics, outset.stream, hidden, outset.settings.construction)
+        self.gsm = SparseGSM(words, topics, outset.stream, HIDDEN, outset.settings.construction)
         self.gsm.start_from(outset.topic_word)
         self.network = nn.ModuleDict({"gsm": self.gsm})
         self.optimiser = torch.optim.Adam(self.gsm.parameter_groups(), fused=True)

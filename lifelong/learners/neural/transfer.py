@@ -108,7 +108,7 @@ class Guidance:
             topics,
             epochs,
             tuple(teacher.prior.name for teacher in teachers),
-            Kin.of(word_topic, corpus, teachers, self._lessons.synonyms).matches(),
+            Kin.of(word_topic, teachers, self._lessons.synonyms).matches(),
             self._links.records(word_topic, corpus, teachers),
         )
 
