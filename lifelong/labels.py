@@ -21,7 +21,7 @@ _MIN_BOND = 0.12
 _PAIR_WORTH, _LONE_CHARACTER_WORTH = 8.0, 0.25
 _NEGATIONS = ("不", "没", "not", "no", "never")
 _SAMPLED_DOCUMENTS = 20_000
-_SAMPLED_REVIEWS = 12
+_SAMPLED_REVIEWS = 20
 _UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
 
 
@@ -43,8 +43,9 @@ def key_phrases(corpus: Corpus, topics: Topics, doc_topic: Floats) -> list[list[
     chosen: list[list[Phrase]] = [[] for _ in range(len(topics))]
     for row in np.argsort(-topics.shares, kind="stable").tolist():
         for phrase in usage.best_phrases(row, top_ids[row]):
-            said = "".join(word for earlier in chosen[row] for word in earlier.words)
-            if frozenset(phrase.words) in taken or any(word in said for word in phrase.words):
+            said = [word for earlier in chosen[row] for word in earlier.words]
+            repeats = any(a in b or b in a for a in said for b in phrase.words)
+            if repeats or frozenset(phrase.words) in taken:
                 continue
             chosen[row].append(phrase)
             taken.add(frozenset(phrase.words))
@@ -63,17 +64,21 @@ def label(phrases: Iterable[Phrase], texts: dict[int, str]) -> str:
 
 
 def _wording(words: Sequence[str], texts: Sequence[str]) -> str:
-    """Bring back the stop words and endings: 物流 快 was 物流很快, and easy use was easy to use."""
-    escaped = map(re.escape, words)
-    if _UNSPACED.search("".join(words)):
-        plain = "".join(words)
-        pattern = rf"[^\W{re.escape(plain)}]{{0,2}}?".join(escaped)
+    """Bring back the stop words and endings: 物流 快 was 物流很快, and easy use was easy to use.
+
+    Words that no two reviews join in the same way, as when a comma parts them, are left apart.
+    """
+    escaped, letters = map(re.escape, words), "".join(words)
+    if unspaced := _UNSPACED.search(letters):
+        pattern = rf" ?[^\W{re.escape(letters)}]{{0,2}}?".join(escaped)
     else:
-        plain, pattern = " ".join(words), r"\b" + r"\w* (?:\w+ )?".join(escaped) + r"\w*"
-    if not texts:
-        return plain
+        pattern = r"\b" + r"\w* (?:\w+ )?".join(escaped) + r"\w*"
     found = Counter(re.findall(pattern, "\n".join(texts).lower()))
-    return min(found, key=lambda form: (-found[form], len(form)), default=plain)
+    shared = [form for form, count in found.items() if count > 1]
+    if not shared:
+        return SEPARATOR.join(words)
+    commonest: str = min(shared, key=lambda form: (-found[form], len(form)))
+    return commonest.replace(" ", "") if unspaced else commonest
 
 
 class _Usage:

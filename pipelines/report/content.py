@@ -18,7 +18,7 @@ from lifelong.timeline import Timeline, timeline
 EXAMPLES = 3
 HEADLINES = 6
 TAGS = 15
-HEAT_MAP_THEMES = 14
+HEAT_MAP_THEMES = 12
 
 
 @dataclass(frozen=True)

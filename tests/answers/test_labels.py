@@ -41,8 +41,9 @@ def test_topics_without_phrases_get_distinct_words():
     [
         (("物流", "快"), ["物流很快，好", "这次物流很快", "物流快"], "物流很快"),
         (("easy", "use"), ["Easy to use.", "So easy to use", "easy use"], "easy to use"),
-        (("电池", "耐用"), ["電池很耐用"], "电池耐用"),
-        (("c++", "(x"), ["other words"], "c++ (x"),
+        (("电池", "耐用"), ["电池 耐用 不错", "电池 耐用"], "电池耐用"),
+        (("降价", "价格"), ["刚买就降价，价格不稳", "又降价，价格太乱"], "降价 · 价格"),
+        (("c++", "(x"), ["other words"], "c++ · (x"),
     ],
 )
 def test_phrases_are_worded_as_buyers_write_them(words, texts, expected):

@@ -2,11 +2,12 @@ import re
 import subprocess
 import sys
 from datetime import date
+from pathlib import Path
 from statistics import mean
 
 import pytest
 
-from lifelong import LifelongError
+from lifelong import KnowledgeBase, LifelongError
 from tests.answers.shop import DOMAINS, REVIEWS, SUBJECTS, rows, topic_about
 
 LISTINGS = [
@@ -212,3 +213,16 @@ sys.exit(" ".join({{"numpy", "numba", "scipy", "gensim", "alembic"}} & set(sys.m
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
+
+
+def test_the_findings_planted_in_the_sample_are_found(tmp_path):
+    kb = KnowledgeBase(tmp_path / "sample.db")
+    kb.ingest(*(Path(__file__).parents[2] / "data").glob("*.csv"))
+    dearest, rising = (
+        kb.topics("air_conditioner", sort="cost"),
+        kb.topics("earphones", sort="growth"),
+    )
+    assert ("安装" in dearest[0].words[:3], dearest[0].verdict) == (True, "worse")
+    assert ("蓝牙" in rising[0].words[:3], rising[0].trend) == (True, "rising")
+    worst = kb.theme("物流", sort="rating").domains[0]
+    assert (worst.domain, worst.verdict) == ("rice_cooker", "worse")

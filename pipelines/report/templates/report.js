@@ -121,6 +121,7 @@ function drawTrend(box) {
     mode: "lines+markers",
     line: { color: ACCENT, width: 2 },
     marker: { size: 5 },
+    cliponaxis: false,
     fill: "tozeroy",
     fillcolor: "#2456c818",
   };
@@ -168,11 +169,13 @@ function labelSides(points, box) {
 function drawMap(box) {
   const points = JSON.parse(box.dataset.points);
   const most = Math.max(...points.map((point) => point.reviews));
-  const [xRange, yRange] = ["x", "y"].map((axis) => {
+  const axes = [["x", box.clientWidth], ["y", box.clientHeight]].map(([axis, pixels]) => {
     const [low, high] = [Math.min, Math.max].map((end) => end(...points.map((point) => point[axis])));
-    const margin = (high - low) * 0.13 + 0.01;
-    return [low - margin, high + margin];
+    return { middle: (low + high) / 2, pixels, span: 1.15 * (high - low) + 0.02 };
   });
+  // One scale for both axes, so that a distance looks the same in every direction.
+  const scale = Math.max(...axes.map(({ span, pixels }) => span / pixels));
+  const [xRange, yRange] = axes.map(({ middle, pixels }) => [-1, 1].map((side) => middle + (side * scale * pixels) / 2));
   for (const point of points) {
     point.size = 7 + 11 * Math.sqrt(point.reviews / most);
     point.left = ((point.x - xRange[0]) / (xRange[1] - xRange[0])) * box.clientWidth;
