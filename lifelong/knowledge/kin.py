@@ -38,12 +38,11 @@ class Kin:
         ours = (word_topic / word_topic.sum(axis=0)).T
         rows = np.zeros((len(teachers), len(ours)), np.int64)
         distances = np.zeros(rows.shape)
-        centres = unit_rows(ours @ synonyms.units) if synonyms else None
         for j, teacher in enumerate(teachers):
             theirs = teacher.topics.topic_word
             far = hellinger(ours, theirs)
             if synonyms:
-                cosines = centres @ unit_rows(theirs @ synonyms.units).T
+                cosines = unit_rows(ours @ synonyms.units) @ unit_rows(theirs @ synonyms.units).T
                 far[cosines < _LEAST_COSINE] = np.inf
             rows[j], distances[j] = far.argmin(axis=1), far.min(axis=1)
         ranks = distances.argsort(axis=0, kind="stable").argsort(axis=0)

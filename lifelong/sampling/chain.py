@@ -45,7 +45,7 @@ class Chain:
     """Collapsed Gibbs sampling with a generalised Pólya urn.
 
     `doc_prior` (α, shape (K,)) and `word_prior` (β, shape (V, K)) may be written to between runs,
-    and `promotions` replaced. `tokens`, `doc_topic` (D, K) and `word_topic` (V, K) are live.
+    and `promotions` replaced. `doc_topic` (D, K) and `word_topic` (V, K) are live.
     """
 
     def __init__(
@@ -79,7 +79,7 @@ class Chain:
             [*lane_rows(3, topics), *lane_rows(3, MAX_BLOCK), lane_rows(MAX_BLOCK, topics)]
         )
 
-        self.tokens = Tokens._make(column[:size] for column in self._tokens)
+        self._live = Tokens._make(column[:size] for column in self._tokens)
         self.doc_topic = self._documents.counts[:, :topics]
         self.word_topic = self._urn.counts[:, :topics]
         self.doc_prior = self._documents.prior[:topics]
@@ -105,12 +105,12 @@ class Chain:
     def assignments(self) -> Ints:
         """(N,): each token's topic, in the corpus's order."""
         topics = np.empty(len(self._order), np.int32)
-        topics[self._order] = self.tokens.topics
+        topics[self._order] = self._live.topics
         return topics
 
     def assign(self, assignments: Ints) -> None:
         """Put each token of the corpus in the given topic, and recount."""
-        documents, words, stored = self.tokens
+        documents, words, stored = self._live
         stored[:] = topics = assignments[self._order]
         for rows, counts in ((documents, self._documents.counts), (words, self._urn.counts)):
             counts.fill(0)
