@@ -33,7 +33,7 @@ class Lexicon:
         )
         # A phrase can only be dropped whole. An English word goes by its lemma instead.
         whole = dictionary | {term for term in unwanted if name != "en" or " " in term}
-        self._language = _language(name, whole)
+        self._language = language_named(name, whole)
         self._verbatim = {term.replace(" ", "_") for term in whole | wanted} | {"\n"}
         self._stop_words = self._language.stop_words - self._verbatim | {
             self._word(term.replace(" ", "_")) for term in unwanted
@@ -85,7 +85,7 @@ class Lexicon:
                     view[place] = _NOTHING
 
 
-def _language(name: str, terms: Collection[str]) -> Language:
+def language_named(name: str, terms: Collection[str]) -> Language:
     """Each language loads a dictionary of its own, so only the one that is needed is imported."""
     if name == "zh":
         from lifelong.text.chinese import chinese

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from pipelines.readers.records import Review as Review
     from pipelines.readers.records import Sifted as Sifted
     from pipelines.readers.sifting import sift as sift
+    from pipelines.readers.sources import read_any as read_any
     from pipelines.readers.sources import read_column as read_column
     from pipelines.readers.sources import read_frame as read_frame
     from pipelines.readers.sources import read_source as read_source
@@ -21,7 +22,9 @@ _MODULES = {
     "sift": "sifting",
     **dict.fromkeys(["domain_name", "is_source"], "paths"),
     **dict.fromkeys(["Export", "Review", "Sifted"], "records"),
-    **dict.fromkeys(["read_column", "read_frame", "read_source", "read_texts"], "sources"),
+    **dict.fromkeys(
+        ["read_any", "read_column", "read_frame", "read_source", "read_texts"], "sources"
+    ),
 }
 
 

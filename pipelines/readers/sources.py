@@ -1,5 +1,6 @@
 """The ways in: a file or folder, standard input, a list of texts and a DataFrame."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -37,6 +38,15 @@ def read_source(source: str | Path, options: ReadOptions) -> list[Export]:
         documents = read_documents(files[0], options.encoding)
         reviews = map(Review, document_keys(documents), range(len(documents)), documents)
         return [Export(domain, list(reviews), {}, tokenised=True)]
+
+
+def read_any(source: Any, options: ReadOptions) -> list[Export]:
+    """A path, or else a DataFrame or a list of texts, whose domain is nameless."""
+    if isinstance(source, str | os.PathLike):
+        return read_source(os.fspath(source), options)
+    if hasattr(source, "columns"):
+        return read_frame(source, "", options)
+    return [read_texts(source, "")]
 
 
 def read_column(source: str | Path, name: str, options: ReadOptions) -> list[str]:

@@ -1,0 +1,1 @@
+"""Topic-aware keyphrase generation (TAKG), helped by the tags of similar posts."""

@@ -1,0 +1,1 @@
+"""Training keyphrase models, tagging with them and scoring them. Importable without torch."""
