@@ -1,6 +1,5 @@
 """ECNTM (Liu et al. 2024): words and a sentence embedding in, a topic controller, Gaussians out."""
 
-from dataclasses import replace
 from types import MappingProxyType
 
 import numpy as np
@@ -27,8 +26,6 @@ _MEANING_WEIGHT = 0.3
 def fit_ecntm(task: Task, topics: int, random: np.random.Generator, progress: Progress) -> Fit:
     if task.settings.reads_sentences and task.corpus.embeddings is None:
         raise LifelongError('ecntm needs sentence embeddings, or the sentence model "none"')
-    if not task.settings.reads_sentences:
-        task = replace(task, corpus=replace(task.corpus, embeddings=None))
     return fit_network(Ecntm, task, topics, random, progress)
 
 

@@ -1,5 +1,6 @@
 """ECNTM's encoder: from a document's words and sentence embedding to its topics."""
 
+from dataclasses import replace
 from math import log, pi
 
 import torch
@@ -73,6 +74,8 @@ def beta_divergence(a: Tensor, b: Tensor) -> Tensor:
 def encoded(topics: Topics, corpus: Corpus) -> Floats:
     """(D, K): the stored encoder's proportions; zeros where none of a document's words is known."""
     state = weights_from_bytes(topics.state["encoder"].tobytes())
+    if len(state["centre"]) == 1:
+        corpus = replace(corpus, embeddings=None)
     embeddings, corpus = embeddings_of(corpus), corpus.onto(topics.vocabulary)
     if embeddings.shape[1] != len(state["centre"]):
         raise LifelongError("the sentence model is not the one that the topics were learned with")

@@ -1,7 +1,7 @@
 """From a task to a fit, alike for every network."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Protocol
 
@@ -83,6 +83,8 @@ def fit_network(
     random: np.random.Generator,
     progress: Progress,
 ) -> Fit:
+    if not task.settings.reads_sentences:  # a comparison hands one corpus to several models
+        task = replace(task, corpus=replace(task.corpus, embeddings=None))
     corpus, device = task.corpus, choose_device(task.settings.device)
     with steady_arithmetic():
         stream, held = seeded(random, device), _held_out(corpus, task.settings, random)

@@ -13,6 +13,8 @@ from lifelong.learners.neural.training import descend
 from lifelong.learners.task import Fit, Progress, Task
 
 HIDDEN = 64
+_LEAST_TOPICS_A_WORD = 1.2
+"""With few topics, the full sparsity would leave many words in none."""
 
 
 def fit_ntm(task: Task, topics: int, random: np.random.Generator, progress: Progress) -> Fit:
@@ -36,6 +38,7 @@ class Ntm:
         self.gsm = SparseGSM(words, topics, outset.stream, HIDDEN, outset.settings.construction)
         self.gsm.start_from(outset.topic_word)
         self.network = nn.ModuleDict({"gsm": self.gsm})
+        self.sparsity = min(outset.settings.sparsity, 1 - _LEAST_TOPICS_A_WORD / topics)
         self.optimiser = torch.optim.Adam(self.gsm.parameter_groups(), fused=True)
 
     def step(self, rows: Tensor) -> Tensor:
@@ -45,7 +48,7 @@ class Ntm:
         loss = (mixture_surprise(proportions, topic_word, batch) + outset.kl_weight * kl).mean()
         loss = loss + outset.mean_length * (overlap(topic_word) + outset.guidance(topic_word))
         descend(self.optimiser, loss)
-        self.gsm.sparsify(self.optimiser, outset.settings.sparsity)
+        self.gsm.sparsify(self.optimiser, self.sparsity)
         return loss
 
     def topic_word(self) -> Tensor:

@@ -32,7 +32,7 @@ def word_features(
     if lessons.synonyms:
         parts.append(_leading(lessons.synonyms.units, size))
     if lessons.teachers:
-        leanings = [each.given_word - each.prior.topics.shares for each in lessons.teachers]
+        leanings = [each.topics.given_word - each.topics.shares for each in lessons.teachers]
         parts.append(_leading(np.hstack(leanings), size))
     return unit_rows(np.hstack(parts)).astype(np.float32)
 
