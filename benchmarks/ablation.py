@@ -7,7 +7,7 @@ learned without transfer, and word vectors are trained on the row's prior domain
 import argparse
 import tempfile
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from statistics import mean
 
@@ -19,9 +19,10 @@ from lifelong.corpus import Corpus
 from lifelong.knowledge.nearness import distances, signature
 from lifelong.knowledge.records import Knowledge, PriorDomain, WordVectors
 from lifelong.knowledge.vectors import train_vectors
-from lifelong.learners.default import Recipe, fit_default
+from lifelong.learners.default import fit_default
 from lifelong.learners.learn import draft
 from lifelong.learners.priors import choose_priors
+from lifelong.learners.study import Recipe
 from lifelong.learners.task import Task
 from lifelong.settings import Settings
 from lifelong.text.settings import TextSettings
@@ -34,7 +35,7 @@ from pipelines.readers import ReadOptions, read_source
 class Row:
     priors: dict[str, tuple[Corpus, Topics]]
     vectors: WordVectors | None
-    recipe: Recipe = Recipe()
+    recipe: Recipe = field(default_factory=Recipe)
     by_chance: bool = False
     """Whether priors are drawn at random instead of by Hellinger distance."""
 

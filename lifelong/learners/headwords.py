@@ -25,8 +25,9 @@ _INERTIA = 0.7
 class Headwords:
     def __init__(self, links: Links, tokens: float) -> None:
         self._links = links
-        self._strength = _BALLS * (tokens / 10_000) ** _BALLS_GROWTH
-        self._repeat_cost = _REPEAT_COST * (tokens / 10_000) ** _REPEAT_GROWTH
+        size = (tokens + 1) / 10_000
+        self._strength = _BALLS * size**_BALLS_GROWTH
+        self._repeat_cost = _REPEAT_COST * size**_REPEAT_GROWTH
         self._push: Floats = np.zeros(links.words.shape, np.float32)
 
     def press(self, balls: Floats) -> None:

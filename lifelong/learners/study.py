@@ -1,0 +1,80 @@
+"""One domain's text, with the knowledge that has passed a test on it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lifelong.arrays import Floats
+from lifelong.cooccurrence import Bags, pair_gain
+from lifelong.corpus import Corpus
+from lifelong.knowledge.kin import Kin
+from lifelong.knowledge.links import Links
+from lifelong.knowledge.records import Knowledge, LinkKind
+from lifelong.knowledge.synonyms import Synonyms
+from lifelong.knowledge.teachers import find_teachers, lent_bags, trust
+from lifelong.sampling.chain import NO_PROMOTIONS, Chain, promotions
+from lifelong.sampling.sweep import EVERY_TOPIC, Promotions
+
+_DAMPING = 0.5
+_TEST_TOKENS = 15_000
+_LINK_PROMOTION = 0.1
+_INHERITED = 0.2
+"""The balls that a topic inherits from its kin, as a share of a mean topic's tokens."""
+_SYNONYM_BALLS, _SYNONYM_POWER = 1.5, 0.35
+"""The balls promoted to a word of mean frequency, and the power of frequency that they follow."""
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The parts of transfer that can be switched off, to measure what each adds."""
+
+    lent_pairs: bool = True
+    link_kinds: tuple[LinkKind, ...] = ("must", "cannot")
+
+
+class Study:
+    def __init__(self, corpus: Corpus, knowledge: Knowledge, recipe: Recipe) -> None:
+        self.corpus, self.curated, self._recipe = corpus, knowledge.curated, recipe
+        self._own = Bags.of(corpus, _DAMPING).worth(len(corpus.words))
+        self._frequencies = self._own.degrees + 1
+        self._test = Bags.of(corpus.thinned(_TEST_TOKENS), _DAMPING).pairs()
+        self._synonyms = Synonyms.of(knowledge.vectors, corpus)
+        self.teachers = find_teachers(knowledge.priors, corpus, self._test)
+
+    def bags(self) -> Bags:
+        """The own documents, and those that the teachers lend."""
+        if not (self.teachers and self._recipe.lent_pairs):
+            return self._own
+        return Bags.joined([self._own, lent_bags(self.teachers, self._frequencies)])
+
+    def kin(self, word_topic: Floats) -> Kin:
+        return Kin.of(word_topic, self.teachers, self._synonyms)
+
+    def links(self, word_topic: Floats) -> Links:
+        kinds = self._recipe.link_kinds
+        return Links.mine(word_topic, self.corpus, self.teachers, self.curated, kinds)
+
+    def teach(self, chain: Chain) -> None:
+        """Give a burnt-in chain its inherited balls, must-links and synonyms."""
+        urn, tokens = chain.urn(), self.corpus.word_counts.astype(np.float32)
+        chain.promotions = self.synonym_promotions(urn, tokens)
+        if self.teachers:
+            inherited = _INHERITED * len(self.corpus.words) / chain.topics
+            chain.word_prior += inherited * self.kin(urn).inheritance(self._frequencies)
+            sources, targets, topics, strengths = self.links(urn).arrows(tokens)
+            must = promotions(sources, targets, topics, _LINK_PROMOTION * strengths)
+            chain.promotions = Promotions._make(map(np.append, chain.promotions, must))
+
+    def synonym_promotions(self, word_topic: Floats, tokens: Floats) -> Promotions:
+        """As strong as the neighbours' guesses at each word's topics prove on the own text."""
+        synonyms = self._synonyms
+        trusted = trust(pair_gain(synonyms.guess(word_topic), self._test)) if synonyms else 0
+        if not (synonyms and trusted):
+            return NO_PROMOTIONS
+        balls = trusted * _SYNONYM_BALLS * self.relative_frequencies(_SYNONYM_POWER)
+        sources, targets, amounts = synonyms.arrows(balls, tokens)
+        return promotions(sources, targets, np.full(len(sources), EVERY_TOPIC), amounts)
+
+    def relative_frequencies(self, power: float) -> Floats:
+        relative: Floats = (self._frequencies / self._frequencies.mean()) ** power
+        return relative
