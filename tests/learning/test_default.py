@@ -76,7 +76,7 @@ def test_exactly_the_sweeps_asked_for_are_run(sweeps, monkeypatch):
 def test_the_seed_alone_decides_the_result():
     corpus = planted(60, seed=0)
     first, again, other = (
-        learn(Task(corpus, replace(FIVE, seed=seed))).topics.topic_word for seed in (1, 1, 2)
+        learn(Task(corpus, Settings(topics=9, seed=seed))).topics.topic_word for seed in (1, 1, 2)
     )
     assert (first == again).all()
     assert (first != other).any()
