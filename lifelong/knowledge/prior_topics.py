@@ -10,6 +10,7 @@ from itertools import compress
 from typing import Any, Self, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from lifelong.arrays import Flags, Floats, Ints
@@ -17,6 +18,7 @@ from lifelong.cooccurrence import documents_holding
 from lifelong.corpus import Corpus
 from lifelong.knowledge.curated import barred_pairs
 from lifelong.knowledge.records import Link, LinkKind, Match, PriorDomain
+from lifelong.topics import Topics
 
 Sparse: TypeAlias = Any
 """A SciPy sparse array, which has no type annotations."""
@@ -24,6 +26,8 @@ Sparse: TypeAlias = Any
 TOP_WORDS = 15
 LEAST_SUPPORT = 4
 """The prior topics that must hold both words of a must-link."""
+LESSON_WORDS, LESSON_WEIGHTS = "topic_lesson_words", "topic_lesson_weights"
+"""Where `Topics.state` has these, the domain teaches them in place of its topics' top words."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,9 +46,13 @@ class PriorTopics:
         words = len(corpus.vocabulary)
         blocks = [sparse.csr_array((0, words), dtype=np.float32)]
         for prior in priors:
-            top = prior.topics.top_ids(TOP_WORDS)
-            here = corpus.ids_of([prior.topics.vocabulary[w] for w in top.ravel()])
-            weights = np.take_along_axis(prior.topics.topic_word, top, axis=1)
+            lesson = (
+                prior.topics.state
+                if LESSON_WORDS in prior.topics.state
+                else lesson_of(prior.topics)
+            )
+            top, weights = lesson[LESSON_WORDS], lesson[LESSON_WEIGHTS]
+            here = corpus.ids_of([prior.topics.vocabulary[w] for w in top.ravel().tolist()])
             blocks.append(_distributions(here.reshape(top.shape), weights, words))
         domains = np.repeat(np.arange(len(priors)), [len(prior.topics) for prior in priors])
         rows = np.arange(len(domains)) - domains.searchsorted(domains)
@@ -92,6 +100,12 @@ def top_ids(urn: Floats) -> Ints:
     """(K, at most 15): each topic's heaviest words in a (V, K) urn, in no order."""
     count = min(TOP_WORDS, len(urn))
     return np.argpartition(np.ascontiguousarray(urn.T), -count, axis=1)[:, -count:]
+
+
+def lesson_of(topics: Topics) -> dict[str, NDArray[Any]]:
+    """Each topic's top word ids and their weights."""
+    top = top_ids(topics.topic_word.T)
+    return {LESSON_WORDS: top, LESSON_WEIGHTS: np.take_along_axis(topics.topic_word, top, axis=1)}
 
 
 def current_topics(urn: Floats) -> Sparse:

@@ -1,6 +1,7 @@
 """AMC (Chen and Liu, KDD 2014): must-links with word senses, then cannot-links as well."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,13 +12,13 @@ from lifelong.knowledge.prior_topics import (
     PriorTopics,
     allowed,
     current_topics,
+    lesson_of,
     link_strengths,
     spelled,
     top_ids,
 )
 from lifelong.knowledge.records import Link, LinkKind
 from lifelong.learners.lda import fit_lda
-from lifelong.learners.restart import starting_assignments
 from lifelong.learners.stages import WORD_PRIOR, Stages
 from lifelong.learners.task import Fit, Progress, Task
 from lifelong.sampling.amc_passes import Senses, both_ways, run_amc
@@ -29,12 +30,12 @@ CANNOT_STAGES = 3
 
 
 def fit_amc(task: Task, topics: int, random: np.random.Generator, progress: Progress) -> Fit:
+    """AMC mines LDA topics, so the domain keeps those of its first stage to teach others with."""
     if not task.knowledge.priors:
         return fit_lda(task, topics, random, progress)
     corpus, curated = task.corpus, task.knowledge.curated
-    start = starting_assignments(task, topics, random)
-    stages = Stages(task, topics, random, progress, start, later=1 + CANNOT_STAGES)
-    chain = stages.chain
+    stages = Stages(task, topics, random, progress, later=1 + CANNOT_STAGES)
+    chain, lesson = stages.chain, lesson_of(stages.topics())
     priors = PriorTopics.of(task.knowledge.priors, corpus)
     must = allowed(amc_links.must_pairs(priors), "must", corpus, curated)
     senses = _senses(priors, must, corpus)
@@ -42,14 +43,16 @@ def fit_amc(task: Task, topics: int, random: np.random.Generator, progress: Prog
     cannot = np.empty((0, 2), np.int64)
     for stage in range(1 + CANNOT_STAGES):
         if stage:
-            found = amc_links.cannot_pairs(priors, top_ids(chain.urn()))
+            more = amc_links.cannot_pairs(priors, top_ids(chain.urn()))
             cannot = np.unique(
-                np.vstack([cannot, allowed(found, "cannot", corpus, curated)]), axis=0
+                np.vstack([cannot, allowed(more, "cannot", corpus, curated)]), axis=0
             )
         arrows, _ = both_ways(cannot)
         for sweeps, _burned_in in stages.next_stage():
             run_amc(chain, sweeps, corpus.lengths, senses, arrows, random, stages.report)
-    return _account(task, stages.topics(), stages.sweeps, priors, must, cannot)
+    found = stages.topics()
+    found = replace(found, state={**found.state, **lesson})
+    return _account(task, found, stages.sweeps, priors, must, cannot)
 
 
 def _senses(priors: PriorTopics, must: Ints, corpus: Corpus) -> Senses:

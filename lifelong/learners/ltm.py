@@ -10,7 +10,6 @@ from lifelong.knowledge.cluster_links import ClusterMiner
 from lifelong.knowledge.prior_topics import PriorTopics, current_topics
 from lifelong.knowledge.records import PriorDomain
 from lifelong.learners.lda import fit_lda
-from lifelong.learners.restart import starting_assignments
 from lifelong.learners.stages import Stages
 from lifelong.learners.task import Fit, Progress, Task
 from lifelong.sampling.chain import promotions
@@ -42,8 +41,7 @@ def _fit(
 ) -> Fit:
     if not task.knowledge.priors:
         return fit_lda(task, topics, random, progress)
-    start = starting_assignments(task, topics, random)
-    stages = Stages(task, topics, random, progress, start, later=1)
+    stages = Stages(task, topics, random, progress, later=1, in_rounds=True)
     chain = stages.chain
     chosen: Sequence[PriorDomain] = task.knowledge.priors
     if variant.near_domains_only:

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from lifelong.arrays import Ints
+from lifelong.learners.restart import starting_assignments
 from lifelong.learners.task import Progress, Task
 from lifelong.sampling.chain import Chain
 from lifelong.topics import Topics
@@ -19,9 +19,9 @@ _TOKENS_TO_AVERAGE = 300
 
 
 class Stages:
-    """Unless the chain continues from `start`, it begins with a stage of plain LDA.
+    """A stage of plain LDA, then `later` stages that the caller runs, sharing the sweeps equally.
 
-    The caller then runs `later` stages. All share the task's sweeps equally.
+    A model that learns `in_rounds` skips the LDA when it goes on from an earlier run.
     """
 
     def __init__(
@@ -30,13 +30,13 @@ class Stages:
         topics: int,
         random: np.random.Generator,
         progress: Progress,
-        start: Ints | None,
-        later: int,
+        later: int = 0,
+        in_rounds: bool = False,
     ) -> None:
+        start = starting_assignments(task, topics, random)
         self.chain = Chain(task.corpus, topics, DOC_PRIOR, WORD_PRIOR, random, start)
         self._task, self._progress, self._done = task, progress, 0
-        self._samples, self._sizes = np.zeros(self.chain.word_topic.shape), np.ones(topics)
-        plain = start is None or later == 0
+        plain = start is None or not in_rounds
         self.sweeps = task.settings.sweeps or STAGE_SWEEPS * (plain + later)
         self._lengths = _cut(self.sweeps, plain + later)
         if plain:
@@ -45,24 +45,23 @@ class Stages:
 
     def next_stage(self) -> Iterator[tuple[int, bool]]:
         """Yield each stretch's sweeps, for the caller to run, and whether burn-in is over."""
-        stretches = _cut(self._lengths.pop(0), STRETCHES)
-        averaged = len(self._task.corpus.words) >= _TOKENS_TO_AVERAGE * self.chain.topics
-        first_sample = BURN_IN if averaged else STRETCHES - 1
-        for number, sweeps in enumerate(stretches):
-            if not sweeps:
-                continue
-            yield sweeps, number >= BURN_IN
-            if number >= first_sample and not self._lengths:
-                urn = self.chain.urn()
+        chain = self.chain
+        averaged = len(self._task.corpus.words) >= _TOKENS_TO_AVERAGE * chain.topics
+        self._samples, self._sizes = np.zeros(chain.word_topic.shape), np.ones(chain.topics)
+        for number, sweeps in enumerate(_cut(self._lengths.pop(0), STRETCHES), 1):
+            if sweeps:
+                yield sweeps, number > BURN_IN
+            if number == STRETCHES or (averaged and sweeps and number > BURN_IN):
+                urn = chain.urn()
                 self._samples += urn / urn.sum(axis=0)
-                self._sizes += self.chain.word_topic.sum(axis=0)
+                self._sizes += chain.word_topic.sum(axis=0)
 
     def report(self, sweeps: int) -> None:
         self._done += sweeps
         self._progress(self._done / self.sweeps)
 
     def topics(self) -> Topics:
-        """The estimate of the last stage. Promoted balls shape the words but not the shares."""
+        """The estimate of the latest stage. Promoted balls shape the words but not the shares."""
         assignments = self.chain.assignments().astype(np.min_scalar_type(self.chain.topics - 1))
         topic_word = np.ascontiguousarray((self._samples / self._samples.sum(axis=0)).T, np.float32)
         shares = (self._sizes / self._sizes.sum()).astype(np.float32)

@@ -97,7 +97,7 @@ def evaluate(
         changes = {"device": device}
         split = Split.of(connection, HELD_OUT, pending, [changes])
     if export:
-        log.info("%s has no unseen review to score on, so stored reviews are held out", file)
+        log.info("%s: too few of its reviews are new to the knowledge base; using a split", file)
     settings = split.learnable(pending, changes)
     with open_workers(JobOptions(jobs=jobs)) as workers:
         names = [name for name in pending if name in settings]

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from lifelong.corpus import Corpus
-from lifelong.knowledge.records import Knowledge, Link, WordVectors
+from lifelong.knowledge.prior_topics import PriorTopics
+from lifelong.knowledge.records import Knowledge, Link, PriorDomain, WordVectors
 from lifelong.learners.learn import learn
 from lifelong.learners.restart import starting_assignments
 from lifelong.learners.stages import Stages
@@ -182,3 +183,14 @@ def test_turning_transfer_off_or_changing_the_topics_starts_afresh(task):
     assert starting_assignments(task("ltm", previous=first), 5, random) is None
     alone = task("ltm", previous=first, knowledge=Knowledge())
     assert starting_assignments(alone, 4, random) is None
+
+
+def test_a_domain_that_amc_learned_teaches_its_lda_topics(task):
+    crowded = task("amc", topics=2, sweeps=500)
+    amc, lda = learn(crowded).topics, learn(task("lda", topics=2, sweeps=100)).topics
+
+    def taught(topics):
+        prior = PriorDomain("earlier", 0.5, crowded.corpus, topics)
+        return sorted(PriorTopics.of([prior], crowded.corpus).weights.toarray().tolist())
+
+    assert taught(amc) == taught(lda) != taught(replace(amc, state={}))
