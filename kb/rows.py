@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from sqlalchemy import Connection, Table
 
 _BATCH = 20_000
+_STATEMENT = 50
 
 
 def insert_row(connection: Connection, table: Table, **values: Any) -> int:
@@ -18,19 +19,25 @@ def insert_row(connection: Connection, table: Table, **values: Any) -> int:
 def insert_rows(connection: Connection, table: Table, rows: Iterable[Sequence[Any]]) -> None:
     """Insert tuples that give every column of the table, in order.
 
-    They go straight to the driver, which is several times quicker than a dict for each row.
+    They go straight to the driver, many to a statement, which is several times quicker than a
+    dict for each row.
     """
-    dialect = connection.dialect
-    mark = "?" if dialect.paramstyle == "qmark" else "%s"
+    dialect, width = connection.dialect, len(table.c)
     name = dialect.identifier_preparer.format_table(table)
     columns = ", ".join(map(dialect.identifier_preparer.format_column, table.c))
-    statement = f"INSERT INTO {name} ({columns}) VALUES ({', '.join([mark] * len(table.c))})"
+    marks = f"({', '.join(['?' if dialect.paramstyle == 'qmark' else '%s'] * width)})"
     encoders = [column.type.dialect_impl(dialect).bind_processor(dialect) for column in table.c]
-    rows = iter(rows)
-    while batch := list(islice(rows, _BATCH)):
-        values = zip(encoders, zip(*batch, strict=True), strict=True)
-        encoded = [map(encode, column) if encode else column for encode, column in values]
-        connection.exec_driver_sql(statement, list(zip(*encoded, strict=True)))
+    values = chain.from_iterable(rows)
+    while batch := list(islice(values, _BATCH * width)):
+        for column, encode in enumerate(encoders):
+            if encode:
+                batch[column::width] = map(encode, batch[column::width])
+        whole = len(batch) - len(batch) % (_STATEMENT * width)
+        for part, count in ((batch[:whole], _STATEMENT), (batch[whole:], 1)):
+            if part:
+                statement = f"INSERT INTO {name} ({columns}) VALUES {', '.join([marks] * count)}"
+                groups = zip(*[iter(part)] * (count * width), strict=True)
+                connection.exec_driver_sql(statement, list(groups))
 
 
 def now() -> datetime:
