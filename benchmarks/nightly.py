@@ -5,6 +5,7 @@
 Each figure is a ratio of two medians taken in turn in this run.
 """
 
+import gc
 import os
 import random
 import shutil
@@ -14,15 +15,15 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-from nightly_inputs import crawled, lifelong, run_checks, save
+from nightly_inputs import NAMES, Row, crawled, lifelong, run_checks, save
 
 from kb.database import KnowledgeBase
 from kb.domains import find_domain
 from kb.models import load_corpus, load_topics
-from kb.vectors import vector_set
 from lifelong.learners.inference import infer
 from lifelong.text.settings import TextSettings
 from lifelong.text.tokenise import tokenise
+from pipelines import vectors
 from pipelines.nightly import run
 
 PRIORS = ("phone_2018", "laptop", "tv_2", "game_console_2")
@@ -66,28 +67,34 @@ def quiet(folder: Path) -> None:
 
 def growth(folder: Path) -> None:
     """Timed inside this process, after a first call, which leaves start-up out."""
-    rows = crawled("air_conditioner")
-    random.Random(0).shuffle(rows)
-    old, new, unseen = rows[:8000], rows[8000:8400], rows[8400:]
-    priors, before, inbox = folder / "priors.db", folder / "before.db", folder / "inbox"
+    priors = folder / "priors.db"
     for name in PRIORS:
         save(folder / "priors" / f"{name}.csv", crawled(name))
     run(KnowledgeBase(priors), folder / "priors")
-    save(inbox / "aircon_2024-06-01.csv", old)
-    run(KnowledgeBase(shutil.copy(priors, before)), inbox)
-    save(inbox / "aircon_2024-06-02.csv", new)
+    vectors.GROWTH = 1000  # training them again would flatter the ratio
+    mixed = [row for name in NAMES if name not in PRIORS for row in crawled(name)]
+    grow(priors, folder / "one", crawled("air_conditioner"), 8000)
+    grow(priors, folder / "mixed", mixed, 32000)
+
+
+def grow(priors: Path, inbox: Path, rows: list[Row], size: int) -> None:
+    random.Random(0).shuffle(rows)
+    old, new, unseen = rows[:size], rows[size : size * 21 // 20], rows[size * 21 // 20 :]
+    before = Path(shutil.copy(priors, inbox.with_suffix(".db")))
+    save(inbox / "large_2024-06-01.csv", old)
+    run(KnowledgeBase(before), inbox)
+    save(inbox / "large_2024-06-02.csv", new)
     scores = {}
 
     def night(name: str, base: Path) -> float:
         kb = KnowledgeBase(copied(base))
+        gc.collect()
         seconds = timed(run, kb, inbox)
-        with kb.read() as now, KnowledgeBase(priors).read() as then:
-            assert vector_set(now) == vector_set(then), "training vectors would skew the ratio"
-        scores[name] = held_out(kb, "aircon", [row["text"] for row in unseen])
+        scores[name] = held_out(kb, "large", [row["text"] for row in unseen])
         return seconds
 
     compare(
-        "400 reviews added to 8,000",
+        f"5% added to {size:,} reviews",
         3,
         continuing=lambda: night("continuing", before),
         afresh=lambda: night("afresh", priors),

@@ -11,7 +11,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from nightly_inputs import CRAWLS, Row, command, crawled, lifelong, run_checks, save
+from nightly_inputs import NAMES, Row, command, crawled, lifelong, run_checks, save
 
 from kb.check import check
 from kb.database import KnowledgeBase
@@ -21,8 +21,6 @@ from kb.queries.topics import topics
 from kb.reviews import review_texts
 from pipelines.nightly import run
 from pipelines.readers import ReadOptions, read_source, sift
-
-NAMES = sorted(path.stem for path in CRAWLS.glob("*.csv"))
 
 # Model-written parts of reviews about a defect that no crawl mentions.
 DEFECT = (

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 CRAWLS = Path(__file__).parents[2] / "shared" / "data" / "zh_crawls"
+NAMES = sorted(path.stem for path in CRAWLS.glob("*.csv"))
 PROGRAM = Path(sys.executable).with_name("lifelong")
 
 Row = dict[str, str]
