@@ -56,7 +56,11 @@ class Topics:
 
     def top_ids(self, count: int) -> Ints:
         """(K, at most `count`): each topic's likeliest word ids, best first."""
-        return np.argsort(-self.topic_word, axis=1, kind="stable")[:, :count]
+        return self._ranking[:, :count].copy()
+
+    @cached_property
+    def _ranking(self) -> Ints:
+        return np.argsort(-self.topic_word, axis=1, kind="stable").astype(np.int32)
 
     def top_words(self, count: int) -> list[list[str]]:
         return [[self.vocabulary[w] for w in row] for row in self.top_ids(count)]

@@ -14,9 +14,10 @@ from lifelong.knowledge.records import Knowledge
 from lifelong.learners.auto import choose_topic_count
 from lifelong.learners.identity import continued
 from lifelong.learners.inference import infer
+from lifelong.learners.neural.extra import require_extra
 from lifelong.learners.sizing import topic_count
 from lifelong.learners.task import Fit, Progress, Result, Task
-from lifelong.settings import Settings
+from lifelong.settings import NEURAL_MODELS, Settings
 from lifelong.topics import Topics
 
 Learner: TypeAlias = Callable[[Task, int, np.random.Generator, Progress], Fit]
@@ -55,6 +56,8 @@ def learn(task: Task, progress: Progress | None = None) -> Result:
 
 def draft(corpus: Corpus, settings: Settings) -> Topics:
     """Topics without transfer, so that domains which arrive together can be each other's priors."""
+    if settings.model in NEURAL_MODELS:  # the default is quicker, and needs no sentence model
+        settings = replace(settings, model="lifelong", sweeps=None)
     task = Task(corpus, settings)
     return _by_share(_fit(task, topic_count(corpus, settings), lambda share: None)).topics
 
@@ -68,6 +71,8 @@ def _usable_knowledge(task: Task) -> Knowledge:
 
 def _fit(task: Task, count: int, progress: Progress) -> Fit:
     """Run the task's learner, and give a person's links the last word."""
+    if task.settings.model in NEURAL_MODELS:
+        require_extra(f"the model {task.settings.model}")
     module, function = _LEARNERS[task.settings.model]
     learner: Learner = getattr(import_module(f"lifelong.learners.{module}"), function)
     fit = learner(task, count, np.random.default_rng(task.settings.seed), progress)
