@@ -55,7 +55,7 @@ def flat(folder: Path) -> None:
     small, large = folder / "35.db", folder / "1000.db"
     for base, stored in ((small, sources[:35]), (large, sources)):
         lifelong(base, "ingest", *stored, "--sweeps", 10)
-    for listing in (*ABOUT_ONE, "similar 物流"):
+    for listing in ABOUT_ONE:
         words = listing.format("kind1").split()
         compare(
             f"kb {' '.join(words)}",

@@ -54,7 +54,7 @@ def assign(
         topics, ids = load_topics(connection, stored.id), topic_ids(connection, stored.id)
         labels = {topic.id: topic.label for topic in read_topics(connection, stored.id)}
     reading = (config or Config()).overridden(options).chosen(readers.ReadOptions, stored.name)
-    export = _read(source, replace(reading, domain_column=None))
+    export = readers.read_any(source, replace(reading, domain_column=None))[0]
     for line in export.notes:
         log.info("%s", line)
     if not export.reviews:
@@ -77,11 +77,3 @@ def tokenised_as(domain: StoredDomain, export: readers.Export) -> Corpus:
     settings = settled(settings, texts)
     learning = from_data(Settings, domain.settings)
     return with_embeddings(tokenise(texts, settings), texts, settings, learning)
-
-
-def _read(source: Any, options: readers.ReadOptions) -> readers.Export:
-    if isinstance(source, str | os.PathLike):
-        return readers.read_source(os.fspath(source), options)[0]
-    if hasattr(source, "columns"):
-        return readers.read_frame(source, "", options)[0]
-    return readers.read_texts(source, "")

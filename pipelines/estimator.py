@@ -19,6 +19,7 @@ from lifelong.learners.task import Task
 from lifelong.settings import Settings
 from lifelong.text.settings import TextSettings
 from lifelong.text.tokenise import settled, tokenise
+from pipelines.embeddings import with_embeddings
 from pipelines.ldavis import prepared
 from pipelines.readers import read_texts
 
@@ -72,7 +73,10 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
         try:
             settings = Settings(self.model, self.n_components, self.sweeps, self._seed())
             self._text = TextSettings(self.language, self.unit)
+            self._settings = settings
             whole, _ = self._corpus(X, fitting=True)
+            if whole.embeddings is None:
+                self._settings = settings = replace(settings, sentence_model="none")
             corpus = whole.pruned(self._text.min_count)
             result = learn(Task(corpus, settings, self._knowledge(corpus, settings)))
         except LifelongError as error:
@@ -117,7 +121,7 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
             return self.random_state
         return int(check_random_state(self.random_state).randint(2**31 - 1))
 
-    def _corpus(self, given: Any, fitting: bool = False) -> tuple[Corpus, int]:
+    def _corpus(self, given: Any, fitting: bool = False, prior: bool = False) -> tuple[Corpus, int]:
         """The input as an unpruned corpus, and its number of rows."""
         if isinstance(given, str):
             raise ValueError("give a list of reviews, not one string")
@@ -126,7 +130,10 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
             texts = [review.text for review in read_texts(rows, "").reviews]
             text = settled(replace(self._text, tokenised=False), texts)
             self._text = text if fitting else self._text
-            return tokenise(texts, text), len(texts)
+            corpus = tokenise(texts, text)
+            if not prior:
+                corpus = with_embeddings(corpus, texts, text, self._settings)
+            return corpus, len(texts)
         if fitting:
             self._text = replace(self._text, tokenised=True)
         if getattr(rows, "ndim", 1) == 1 and all(isinstance(w, str) for row in rows for w in row):
@@ -137,7 +144,7 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
 
     def _knowledge(self, corpus: Corpus, settings: Settings) -> Knowledge:
         corpora = {
-            name: self._corpus(given)[0].pruned(self._text.min_count)
+            name: self._corpus(given, prior=True)[0].pruned(self._text.min_count)
             for name, given in (self.priors or {}).items()
         }
         if not corpora or not len(corpus.words):
