@@ -22,8 +22,9 @@ _GRADIENT_PENALTY = 10.0
 _SLOPE = 3.0
 """The critic's slope along a typical word. The paper's 1 for all words together leaves it too flat
 to see more than word frequencies."""
-_OVERLAP_WEIGHT = 4.0
+_OVERLAP_WEIGHT = 15.0
 _CRITIC_RATE, _TABLE_RATE, _LAYER_RATE = 0.1, 0.03, 0.0003
+_TOPIC_SLOTS, _WORD_SLOTS = 64, 2048
 _LEAK = 0.2
 
 
@@ -120,7 +121,7 @@ class Atm:
         return self.generator.topic_word()
 
     def _tf_idf(self, bags: Bags) -> Bags:
-        return bags.with_counts(bags.counts * self.rarity[bags.words]).scaled(1)
+        return bags.with_counts(bags.counts * self.rarity.index_select(0, bags.words)).scaled(1)
 
 
 def forgeries(like: Bags, proportions: Tensor, topic_word: Tensor, stream: Generator) -> Bags:
@@ -128,12 +129,17 @@ def forgeries(like: Bags, proportions: Tensor, topic_word: Tensor, stream: Gener
 
     Shown the generator's dense distributions, a critic learns only that real documents are sparse.
     """
-    topics = _draw(proportions, like.rows, stream)
-    return replace(like, words=_draw(topic_word, topics, stream))
+    topics = _draw(proportions, like.rows, _TOPIC_SLOTS, stream)
+    return replace(like, words=_draw(topic_word, topics, _WORD_SLOTS, stream))
 
 
-def _draw(distributions: Tensor, rows: Tensor, stream: Generator) -> Tensor:
-    """A column from each named row. Laid end to end, row r covers r to r + 1: one search does."""
-    marks = rows + uniform(stream, len(rows)).double()
-    bounds = distributions.flatten().cumsum(0, dtype=torch.float64)
-    return torch.searchsorted(bounds, marks) % distributions.shape[1]
+def _draw(distributions: Tensor, rows: Tensor, slots: int, stream: Generator) -> Tensor:
+    """A column from each named row, in constant time.
+
+    Each row shares out its slots among its columns, rounding at random so that none is favoured.
+    """
+    sums = distributions.cumsum(1)
+    bounds = (sums / sums[:, -1:] * slots + uniform(stream, len(sums), 1)).clamp_max(slots).int()
+    owners = torch.repeat_interleave(functional.pad(bounds, (1, 0)).diff().flatten())
+    picks = torch.randint(slots, rows.shape, generator=stream, device=stream.device)
+    return owners.index_select(0, rows * slots + picks).long() % distributions.shape[1]

@@ -1,7 +1,7 @@
 """Bags of words as their non-zero counts. B is the number of bags, and Z of counts."""
 
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import torch
@@ -42,8 +42,11 @@ class Bags:
         sizes = self.starts[chosen + 1] - first
         starts = functional.pad(sizes.cumsum(0), (1, 0))
         rows = torch.repeat_interleave(sizes)
-        cells = torch.arange(len(rows), device=rows.device) + (first - starts[:-1])[rows]
-        return Bags(self.words[cells], self.counts[cells], rows, starts)
+        cells = torch.arange(len(rows), device=rows.device) + (first - starts[:-1]).index_select(
+            0, rows
+        )
+        words, counts = (each.index_select(0, cells) for each in (self.words, self.counts))
+        return Bags(words, counts, rows, starts)
 
     def with_counts(self, counts: Tensor) -> Self:
         return replace(self, counts=counts)
@@ -55,10 +58,31 @@ class Bags:
     def scaled(self, norm: int) -> Self:
         """Each bag at length one, by the L1 or L2 norm."""
         lengths = self.sums(self.counts**norm) ** (1 / norm)
-        return self.with_counts(self.counts / lengths.clamp_min(1e-12)[self.rows])
+        return self.with_counts(self.counts / lengths.clamp_min(1e-12).index_select(0, self.rows))
 
     def times(self, matrix: Tensor) -> Tensor:
         """(B, columns): the product with a (V, columns) matrix."""
+        product: Tensor = _Product.apply(matrix, self)  # type: ignore[no-untyped-call]
+        return product
+
+
+class _Product(torch.autograd.Function):
+    """`embedding_bag`, whose own gradient sorts the words and takes several times as long."""
+
+    @staticmethod
+    def forward(context: Any, matrix: Tensor, bags: Bags) -> Tensor:
+        context.bags, context.words = bags, len(matrix)
         return functional.embedding_bag(
-            self.words, matrix, self.starts[:-1], mode="sum", per_sample_weights=self.counts
+            bags.words,
+            matrix.detach(),
+            bags.starts[:-1],
+            mode="sum",
+            per_sample_weights=bags.counts,
         )
+
+    @staticmethod
+    def backward(context: Any, *gradients: Tensor) -> tuple[Tensor, None]:
+        bags = context.bags
+        cells, shape = torch.stack([bags.words, bags.rows]), (context.words, len(bags))
+        transposed = torch.sparse_coo_tensor(cells, bags.counts, shape, check_invariants=False)
+        return torch.sparse.mm(transposed, gradients[0]), None

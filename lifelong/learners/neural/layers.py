@@ -68,9 +68,14 @@ def broken_stick(logits: Tensor) -> Tensor:
 
 def mixture_surprise(proportions: Tensor, topic_word: Tensor, bags: Bags) -> Tensor:
     """(B,): -Σ x ln θβ, worked out only where the count x is not zero."""
-    given = topic_word.T.contiguous().index_select(0, bags.words)
-    chances = (proportions.index_select(0, bags.rows) * given).sum(1)
-    return -bags.sums(bags.counts * (chances + 1e-12).log())
+    word_topic = topic_word.T.contiguous()
+    with torch.no_grad():
+        given = word_topic.index_select(0, bags.words)
+        chances = given.mul_(proportions.index_select(0, bags.rows)).sum(1) + 1e-12
+        surprise = -bags.sums(bags.counts * chances.log())
+    # This has the same gradient, by a sparse product instead of through (Z, K) arrays.
+    tangent = -(proportions * bags.with_counts(bags.counts / chances).times(word_topic)).sum(1)
+    return surprise + (tangent - tangent.detach())
 
 
 def leanings(topic_word: Tensor) -> Tensor:
