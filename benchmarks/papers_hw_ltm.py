@@ -46,7 +46,7 @@ def main() -> None:
 def report(rows: list[dict]) -> None:
     """A change is from round 0, which is LDA, with its standard error over the domains."""
     start = {row["domain"]: row["umass"] for row in rows if row["round"] == 0}
-    print("model   round   umass       change  diversity   gain  seconds", *FAMILIES)
+    print("model   round   umass       change   npmi  diversity   gain  seconds", *FAMILIES)
     for model, number in dict.fromkeys((row["model"], row["round"]) for row in rows):
         group = [row for row in rows if (row["model"], row["round"]) == (model, number)]
         change = {row["domain"]: row["umass"] - start[row["domain"]] for row in group}
@@ -55,6 +55,7 @@ def report(rows: list[dict]) -> None:
         print(
             f"{model:8}{number:5}{mean(row['umass'] for row in group):8.1f}",
             f"{mean(change.values()):+6.1f} ± {error:3.1f}",
+            f"{mean(row['npmi'] for row in group):6.3f}",
             f"{mean(row['diversity'] for row in group):10.2f}",
             f"{mean(gains):6.3f}" if gains else " " * 6,
             f"{sum(row['seconds'] for row in group):8.1f}",

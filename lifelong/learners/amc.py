@@ -1,6 +1,6 @@
 """AMC (Chen and Liu, KDD 2014): must-links with word senses, then cannot-links as well."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -17,9 +17,9 @@ from lifelong.knowledge.prior_topics import (
     spelled,
     top_ids,
 )
-from lifelong.knowledge.records import Link, LinkKind
+from lifelong.knowledge.records import Link, LinkKind, PriorDomain
 from lifelong.learners.lda import fit_lda
-from lifelong.learners.stages import WORD_PRIOR, Stages
+from lifelong.learners.stages import WORD_PRIOR, Stages, settles
 from lifelong.learners.task import Fit, Progress, Task
 from lifelong.sampling.amc_passes import Senses, both_ways, run_amc
 from lifelong.topics import Topics
@@ -36,7 +36,7 @@ def fit_amc(task: Task, topics: int, random: np.random.Generator, progress: Prog
     corpus, curated = task.corpus, task.knowledge.curated
     stages = Stages(task, topics, random, progress, later=1 + CANNOT_STAGES)
     chain, lesson = stages.chain, lesson_of(stages.topics())
-    priors = PriorTopics.of(task.knowledge.priors, corpus)
+    priors = PriorTopics.of(_teachers(task.knowledge.priors), corpus)
     must = allowed(amc_links.must_pairs(priors), "must", corpus, curated)
     senses = _senses(priors, must, corpus)
 
@@ -53,6 +53,12 @@ def fit_amc(task: Task, topics: int, random: np.random.Generator, progress: Prog
     found = stages.topics()
     found = replace(found, state={**found.state, **lesson})
     return _account(task, found, stages.sweeps, priors, must, cannot)
+
+
+def _teachers(priors: Sequence[PriorDomain]) -> Sequence[PriorDomain]:
+    """The paper mines large domains only. Small ones stand in while there are too few of those."""
+    large = [prior for prior in priors if settles(prior.corpus, len(prior.topics))]
+    return large if len(large) >= amc_links.LEAST_APART else priors
 
 
 def _senses(priors: PriorTopics, must: Ints, corpus: Corpus) -> Senses:

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from lifelong.corpus import Corpus
 from lifelong.learners.restart import starting_assignments
 from lifelong.learners.task import Progress, Task
 from lifelong.sampling.chain import Chain
@@ -14,8 +15,12 @@ DOC_PRIOR, WORD_PRIOR = 1.0, 0.1
 STAGE_SWEEPS = 2000
 STRETCHES, BURN_IN = 100, 10
 """A stage is cut into stretches, of 20 sweeps by default, and the first few are burn-in."""
-_TOKENS_TO_AVERAGE = 300
-"""Smaller topics trade places within a stage, so their estimate is the last state alone."""
+_TOKENS_TO_SETTLE = 300
+
+
+def settles(corpus: Corpus, topics: int) -> bool:
+    """Whether the topics are large enough to keep their places. Only then are states averaged."""
+    return len(corpus.words) >= _TOKENS_TO_SETTLE * topics
 
 
 class Stages:
@@ -46,7 +51,7 @@ class Stages:
     def next_stage(self) -> Iterator[tuple[int, bool]]:
         """Yield each stretch's sweeps, for the caller to run, and whether burn-in is over."""
         chain = self.chain
-        averaged = len(self._task.corpus.words) >= _TOKENS_TO_AVERAGE * chain.topics
+        averaged = settles(self._task.corpus, chain.topics)
         self._samples, self._sizes = np.zeros(chain.word_topic.shape), np.ones(chain.topics)
         for number, sweeps in enumerate(_cut(self._lengths.pop(0), STRETCHES), 1):
             if sweeps:

@@ -194,3 +194,11 @@ def test_a_domain_that_amc_learned_teaches_its_lda_topics(task):
         return sorted(PriorTopics.of([prior], crowded.corpus).weights.toarray().tolist())
 
     assert taught(amc) == taught(lda) != taught(replace(amc, state={}))
+
+
+@pytest.mark.parametrize("large", [9, 10])
+def test_amc_leaves_out_small_domains_once_ten_are_large(task, prior, planted, large):
+    small = replace(prior("small"), corpus=planted(99, documents=20))
+    priors = (small, *(prior(str(seed), seed=seed) for seed in range(1, large + 1)))
+    drawn_on = learn(task("amc", sweeps=10, knowledge=Knowledge(priors))).priors
+    assert (len(drawn_on), "small" in drawn_on) == (10, large < 10)

@@ -47,7 +47,7 @@ def _models(context: click.Context, option: click.Parameter, values: tuple[str, 
     type=click.IntRange(1),
     default=1,
     show_default=True,
-    help="Each round learns from the one before.",
+    help="Round 1 is what ingest does, and each later one a relearn.",
 )
 @click.option(
     "--held-out",
