@@ -1,11 +1,14 @@
 """How many topics a text can carry."""
 
+from math import isqrt
+
 from lifelong.corpus import Corpus
 from lifelong.errors import LifelongError
 from lifelong.settings import MIN_TOPICS, USUAL_TOPICS, Settings
 
 _LEAST_TOKENS_PER_TOPIC = 3
-_USUAL_TOKENS_PER_TOPIC = 30
+_TOKENS_PER_SQUARED_TOPICS = 9
+"""So 900 tokens carry ten topics. With more, little text gives the same aspect twice."""
 _USUAL_WORDS_PER_TOPIC = 4
 
 
@@ -26,7 +29,7 @@ def topic_count(corpus: Corpus, settings: Settings) -> int:
             f"recur, {len(corpus.words)} times in all; {advice}"
         )
     carried = min(
-        len(corpus.words) // _USUAL_TOKENS_PER_TOPIC,
+        isqrt(len(corpus.words) // _TOKENS_PER_SQUARED_TOPICS),
         len(corpus.vocabulary) // _USUAL_WORDS_PER_TOPIC,
     )
     return asked or max(MIN_TOPICS, min(USUAL_TOPICS, most, carried))
