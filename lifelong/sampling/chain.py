@@ -6,7 +6,6 @@ import numpy as np
 
 from lifelong.arrays import Floats, Ints
 from lifelong.corpus import Corpus
-from lifelong.errors import LifelongError
 from lifelong.sampling.lanes import lane_rows
 from lifelong.sampling.sweep import (
     MAX_BLOCK,
@@ -19,7 +18,6 @@ from lifelong.sampling.sweep import (
     sweep,
 )
 
-MAX_DOCUMENT_WORDS = 2**16 - 1
 _MIN_BLOCKS = 32
 """A block is at most this small a part of the corpus, so that stale counts stay negligible."""
 _BATCH_WEIGHTS = 200_000_000
@@ -59,8 +57,6 @@ class Chain:
     ) -> None:
         """Start from `assignments`, a topic for each token of the corpus, or else at random."""
         size, words = len(corpus.words), len(corpus.vocabulary)
-        if corpus.lengths.max(initial=0) > MAX_DOCUMENT_WORDS:
-            raise LifelongError(f"a document has more than {MAX_DOCUMENT_WORDS:,} words")
         self.topics = topics
         self.promotions = NO_PROMOTIONS
         self._block = int(np.clip(size // _MIN_BLOCKS, 1, MAX_BLOCK))
@@ -71,13 +67,12 @@ class Chain:
             np.pad(corpus.words[self._order], (0, MAX_BLOCK)).astype(np.uint32),
             np.zeros(size + MAX_BLOCK, np.float32),
         )
+        count_type = np.min_scalar_type(corpus.lengths.max(initial=0))
         self._documents = Documents(
-            lane_rows(len(corpus), topics, np.uint16), lane_rows(1, topics)[0]
+            lane_rows(len(corpus), topics, count_type), lane_rows(1, topics)[0]
         )
         self._urn = empty_urn(words, topics)
-        self._scratch = Scratch._make(
-            [*lane_rows(3, topics), *lane_rows(3, MAX_BLOCK), lane_rows(MAX_BLOCK, topics)]
-        )
+        self._scratch = Scratch.empty(topics)
 
         self._live = Tokens._make(column[:size] for column in self._tokens)
         self.doc_topic = self._documents.counts[:, :topics]

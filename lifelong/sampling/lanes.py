@@ -170,9 +170,11 @@ def gather(builder: Any, array: Any, offsets: Any) -> Any:
 def draw_from_rows(builder: Any, array: Any, offset: Any, stride: Any, uniforms: Any) -> Any:
     """Draw a column from each of 16 rows of weights; also give how far into it each draw fell.
 
-    Transposed, the rows' running sums and comparisons take one instruction per column.
+    The rows lie in four runs of four, `stride` apart. Transposed, their running sums and
+    comparisons take one instruction per column.
     """
-    offsets = accumulate([offset] + [stride] * (LANES - 1), builder.add)
+    runs = accumulate([offset, stride, stride, stride], builder.add)
+    offsets = (builder.add(run, run.type(i * LANES)) for run in runs for i in range(4))
     rows = [load(builder, array, at) for at in offsets]
     *bounds, last = accumulate(_transposed(builder, rows), builder.fadd)
     point = builder.fmul(last, uniforms)

@@ -23,6 +23,7 @@ from lifelong.sampling.lanes import (
     draw_from_rows,
     gather,
     lane_numbers,
+    lane_rows,
     load,
     load_counts,
     lowest_bit,
@@ -50,7 +51,7 @@ class Documents(NamedTuple):
     """The document side of the weights, from `lane_rows`."""
 
     counts: Ints
-    """uint16, a row for each document."""
+    """A row for each document, of the narrowest unsigned type that can hold the longest."""
     prior: Floats
 
 
@@ -78,7 +79,7 @@ class Promotions(NamedTuple):
 
 
 class Scratch(NamedTuple):
-    """Working rows: three with a value for each topic, three with one for each token of a block."""
+    """Working rows, with a value for each topic or for each token of a block."""
 
     gained: Floats
     """Tokens since the urn was filled. Apart from `masses`, so that adding one stays exact."""
@@ -90,8 +91,20 @@ class Scratch(NamedTuple):
     drawn: Floats
     rests: Floats
     """How far into its lane each draw fell."""
+    origins: Floats
+    """The sum up to topic k, if that is in the token's drawn lane, lies at this offset + 4k."""
+    firsts: Floats
+    """The offset of each token's first chunk in `sums`."""
     sums: Floats
-    """A row for each token of a block: its weights, summed along each lane."""
+    """Each token's weights, summed along each lane. Four tokens' chunks alternate, in the order
+    in which they are written."""
+
+    @classmethod
+    def empty(cls, topics: int) -> "Scratch":
+        sums, tokens = lane_rows(MAX_BLOCK, topics), np.arange(MAX_BLOCK)
+        scratch = cls._make([*lane_rows(3, topics), *lane_rows(5, MAX_BLOCK), sums])
+        scratch.firsts[:] = tokens // 4 * 4 * sums.shape[1] + tokens % 4 * LANES
+        return scratch
 
 
 @kernel
@@ -197,10 +210,11 @@ def _weigh(
             sum_b = sum_b + _weights(b, shared, documents.counts, balls)
             sum_c = sum_c + _weights(c, shared, documents.counts, balls)
             sum_d = sum_d + _weights(d, shared, documents.counts, balls)
-            store(scratch.sums, i * width + chunk, sum_a)
-            store(scratch.sums, (i + 1) * width + chunk, sum_b)
-            store(scratch.sums, (i + 2) * width + chunk, sum_c)
-            store(scratch.sums, (i + 3) * width + chunk, sum_d)
+            at = i * width + 4 * chunk
+            store(scratch.sums, at, sum_a)
+            store(scratch.sums, at + LANES, sum_b)
+            store(scratch.sums, at + 2 * LANES, sum_c)
+            store(scratch.sums, at + 3 * LANES, sum_d)
             numbers = numbers + splat(LANES)
 
 
@@ -227,20 +241,19 @@ def _weights(token: Any, shared: Any, doc_topic: Ints, urn_balls: Floats) -> Any
 def _draw(width: int, topics: int, count: int, scratch: Scratch) -> None:
     """Fill `scratch.drawn`, sixteen tokens at a time: a lane, then a binary search along it."""
     for group in range(0, count, LANES):
-        last_chunk = (group + 1) * width - LANES
-        lanes, rests = draw_from_rows(
-            scratch.sums, last_chunk, width, load(scratch.uniforms, group)
-        )
+        last_chunk, uniforms = group * width + 4 * (width - LANES), load(scratch.uniforms, group)
+        lanes, rests = draw_from_rows(scratch.sums, last_chunk, 4 * width, uniforms)
         store(scratch.drawn, group, lanes)
         store(scratch.rests, group, rests)
+        store(scratch.origins, group, load(scratch.firsts, group) - splat(3) * lanes)
     chunks = width // LANES
     while chunks > 1:
         half = chunks // 2
         for group in range(0, count, LANES):
             drawn = load(scratch.drawn, group)
             further = drawn + splat(half * LANES)
-            rows = (lane_numbers() + splat(group)) * splat(width)
-            bounds = gather(scratch.sums, rows + further - splat(LANES))
+            before = load(scratch.origins, group) + splat(4) * (further - splat(LANES))
+            bounds = gather(scratch.sums, before)
             further = where_at_most(further, splat(topics - 1), further, drawn)  # never padding
             rests = load(scratch.rests, group)
             store(scratch.drawn, group, where_at_most(bounds, rests, further, drawn))

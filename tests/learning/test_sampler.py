@@ -12,7 +12,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lifelong.corpus import Corpus
-from lifelong.errors import LifelongError
 from lifelong.sampling.chain import Chain, promotions
 from lifelong.sampling.sweep import EVERY_TOPIC
 from lifelong.topics import Topics
@@ -148,9 +147,12 @@ def test_python_runs_while_the_kernel_does(monkeypatch):
     assert len(states) > 2  # holding the GIL, it would show only the first and the last
 
 
-def test_a_document_too_long_to_count_is_refused():
-    with pytest.raises(LifelongError, match="65,535 words"):
-        chain_on(Corpus.of([["a"] * 70_000]), 2)
+@pytest.mark.parametrize("length", [255, 256, 70_000])
+def test_a_long_documents_counts_do_not_overflow(length):
+    chain = chain_on(Corpus.of([["a"] * length]), 2)
+    chain.assign(np.zeros(length, int))
+    chain.run(3)
+    assert chain.doc_topic[0].tolist() == np.bincount(chain.assignments(), minlength=2).tolist()
 
 
 SAMPLE = """
