@@ -13,7 +13,7 @@ from lifelong.keyphrases.posts import PHRASE_WORDS, Post, Words, tagged_posts
 from lifelong.keyphrases.settings import FORMAT, KeyphraseSettings
 from lifelong.keyphrases.vocabulary import Vocabulary
 
-FEWEST_POSTS = 20
+FEWEST_POSTS, MOST_TAGS = 20, 200
 _TUNING_SHARE, _FEWEST_TUNING, _MOST_TUNING = 0.15, 5, 2000
 
 
@@ -38,6 +38,8 @@ class Lesson:
     ) -> Self:
         """Posts with the same words are merged, so that none is on both sides of the split."""
         posts, spellings = tagged_posts(texts, tags, language)
+        if (most := max((len(post.phrases) for post in posts), default=0)) > MOST_TAGS:
+            raise LifelongError(f"a post has {most:,} tags, and the limit is {MOST_TAGS}")
         if len(posts) < FEWEST_POSTS:
             raise LifelongError(
                 f"training needs {FEWEST_POSTS} distinct posts with a tag of up to "

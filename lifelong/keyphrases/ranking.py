@@ -27,7 +27,7 @@ def evidence(
 ) -> Floats:
     """A row for each candidate of each post.
 
-    `begun` is, for each row, the log-probability that the generator starts with those words.
+    `begun` is, for each row, the log-probability that the generator opens a phrase as it does.
     Stored rankers depend on the order and the meaning of the columns.
     """
     rows = np.repeat(np.arange(len(candidates)), list(map(len, candidates)))

@@ -22,7 +22,8 @@ from lifelong.keyphrases.settings import KeyphraseSettings
 from lifelong.keyphrases.vocabulary import Vocabulary, by_length
 from lifelong.learners.neural.runtime import steady_arithmetic
 
-_BEAM = 6
+_BEAM, _BEAM_BESIDE_RETRIEVAL = 6, 4
+_RESCORED_WORDS = 2  # the rest of a known phrase mostly follows from its opening
 _BATCH, _AT_HAND = 64, 4096
 _MOST_THREADS = 4  # more would only queue for the interpreter
 
@@ -112,9 +113,10 @@ class Tagger:
         network, vocabulary = self.network, self.vocabulary
         batch = vocabulary.batch([posts[row] for row in rows], network.embedding.weight.device)
         reading = network.read(batch)
+        width = _BEAM_BESIDE_RETRIEVAL if self.memory else _BEAM
         beams = [
             {phrase: chance for phrase, chance in beam.items() if self._is_sound(phrase)}
-            for beam in beam_search(network, vocabulary, batch, reading, _BEAM)
+            for beam in beam_search(network, vocabulary, batch, reading, width)
         ]
         if self.memory is None:
             chances = np.exp([chance for beam in beams for chance in beam.values()])
@@ -122,7 +124,8 @@ class Tagger:
         recall = self.memory.recall(batch.posts)
         pairs = zip(beams, recall.suggested, strict=True)
         phrases = [list(dict.fromkeys([*beam, *suggested])) for beam, suggested in pairs]
-        tree = vocabulary.tree(batch, phrases, copy=self.settings.copy, ends=False)
+        openings = [[phrase[:_RESCORED_WORDS] for phrase in some] for some in phrases]
+        tree = vocabulary.tree(batch, openings, copy=self.settings.copy, ends=False)
         begun = network.log_chances(reading, tree).cpu().numpy()
         return _Candidates(rows, phrases, evidence(self.memory, recall, phrases, beams, begun))
 

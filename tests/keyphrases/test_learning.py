@@ -133,6 +133,12 @@ def test_barren_posts_still_give_a_model(texts):
     assert next(model.rank(texts[:1]))[0].phrase == "tag"
 
 
+def test_a_flood_of_tags_is_refused():
+    texts, tags = planted(30)
+    with pytest.raises(LifelongError, match="a post has 201 tags"):
+        lesson_of([*texts, "odd"], [*tags, [f"tag{i}" for i in range(201)]])
+
+
 def test_chinese_is_written_without_spaces():
     assert written(["宋智孝", "0815", "生日", "快乐"]) == "宋智孝0815生日快乐"
     assert written(["iphone", "15", "手机"]) == "iphone 15手机"
