@@ -16,6 +16,7 @@ _LABEL_WORDS = 3
 """A label stops growing once it has this many words."""
 _TOP_WORDS = 12
 _MIN_USES = 3
+_MIN_REPEATS = 50
 _MIN_BOND = 0.12
 """A pair must take this share of the uses of its rarer word."""
 _PAIR_WORTH, _LONE_CHARACTER_WORTH = 8.0, 0.25
@@ -87,6 +88,7 @@ class _Usage:
     def __init__(self, corpus: Corpus, doc_topic: Floats) -> None:
         self.corpus, self.doc_topic = corpus, doc_topic
         self.documents = corpus.token_documents
+        self.ordered = not _is_bag_of_words(corpus)
 
     def best_phrases(self, row: int, top: Ints) -> Iterator[Phrase]:
         """A topic's top words and their pairs, by how often and how exclusively it uses them."""
@@ -96,6 +98,7 @@ class _Usage:
         places = np.flatnonzero(rank[self.corpus.words] >= 0)
         ranks, documents = rank[self.corpus.words[places]], self.documents[places]
         joined = (np.diff(places) == 1) & (np.diff(documents) == 0) & (np.diff(ranks) != 0)
+        joined &= self.ordered
         # One numbering for both: a pair is size * first + second, and word w is the pair (w, w).
         phrases = np.concatenate([ranks * (size + 1), (ranks[:-1] * size + ranks[1:])[joined]])
         documents = np.concatenate([documents, documents[1:][joined]])
@@ -110,6 +113,15 @@ class _Usage:
             else:
                 reviews = self.corpus.reviews[documents[phrases == phrase][:_SAMPLED_REVIEWS]]
                 yield Phrase((words[first], words[second]), tuple(reviews.tolist()))
+
+
+def _is_bag_of_words(corpus: Corpus) -> bool:
+    """Counts written out as text have no phrases. They give themselves away by never parting a
+    word from its repeats."""
+    adjacent = np.count_nonzero(
+        (np.diff(corpus.words) == 0) & (np.diff(corpus.token_documents) == 0)
+    )
+    return bool(_MIN_REPEATS <= adjacent == len(corpus.words) - len(corpus.distinct().words))
 
 
 def _fitness(words: list[str], own: Floats, uses: Ints) -> Floats:

@@ -16,6 +16,7 @@ from lifelong.learners.study import Recipe, Study
 from lifelong.learners.task import Fit, Progress, Task
 from lifelong.sampling.chain import Chain
 from lifelong.sampling.refining import Refiner
+from lifelong.settings import USUAL_TOPICS
 from lifelong.topics import Topics
 
 _DOC_PRIOR, _WORD_PRIOR = 0.1, 0.15
@@ -53,7 +54,9 @@ def fit_default(
         sweeps = sweeps or int(np.clip(_SWEEP_BUDGET // len(corpus.words), *_SWEEPS))
         spare = spare_topics(corpus, topics) if start is None else 0
         first = None if start is None else drawn_assignments(start, corpus, random)
-        chain = Chain(corpus, topics + spare, _DOC_PRIOR, _WORD_PRIOR, random, first)
+        chain = Chain(
+            corpus, topics + spare, _DOC_PRIOR, _WORD_PRIOR * _thinning(topics), random, first
+        )
         start = _sample(study, chain, sweeps, lambda share: progress(0.6 * share))
     word_topic, links = _refine(study, start, topics, steps, lambda s: progress(0.6 + 0.4 * s))
     return Fit(
@@ -63,6 +66,11 @@ def fit_default(
         study.kin(word_topic).matches(),
         links.records(word_topic, corpus, study.teachers),
     )
+
+
+def _thinning(topics: int) -> float:
+    """Each topic has its own word prior, so with many topics the priors would drown the text."""
+    return float(min(1, USUAL_TOPICS / topics) ** 0.7)
 
 
 def _sample(study: Study, chain: Chain, sweeps: int, progress: Progress) -> Floats:
@@ -90,7 +98,9 @@ def _refine(
     """Fit the own and lent word pairs, from (V, at least `topics`) weights."""
     corpus, bags, (free, pressed) = study.corpus, study.bags(), steps
     pairs, synonyms = bags.pairs(), study.synonym_promotions(start, bags.degrees)
-    smoothing = _SMOOTHING * study.relative_frequencies(_SMOOTHING_POWER)[:, None]
+    smoothing = (
+        _SMOOTHING * _thinning(topics) * study.relative_frequencies(_SMOOTHING_POWER)[:, None]
+    )
     # A word alone in its document has no pair, and stays where it started.
     alone = _ALONE * corpus.keep_documents(corpus.lengths == 1).word_counts[:, None]
 

@@ -63,3 +63,8 @@ def test_a_review_that_uses_a_topics_own_word_mentions_it_whatever_leads():
     delivery, complaint = find_mentions(*known_topics(documents, [0] * 5 + [1] * 6))
     assert delivery.reviews.tolist() == [0, 1, 2, 3, 4, 10]
     assert complaint.reviews.tolist() == [5, 6, 7, 8, 9, 10]
+
+
+def test_a_bag_of_words_has_no_phrases():
+    (phrases,) = key_phrases(*known_topics(["iraq iraq iraqi war war war"] * 30, [0] * 30))
+    assert [phrase.words for phrase in phrases] == [("war",), ("iraq",)]
