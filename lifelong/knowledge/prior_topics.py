@@ -27,7 +27,7 @@ TOP_WORDS = 15
 LEAST_SUPPORT = 4
 """The prior topics that must hold both words of a must-link."""
 LESSON_WORDS, LESSON_WEIGHTS = "topic_lesson_words", "topic_lesson_weights"
-"""Where `Topics.state` has these, the domain teaches them in place of its topics' top words."""
+"""In `Topics.state`: the top words of a domain's LDA stage, which others mine in their round 1."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,15 +42,12 @@ class PriorTopics:
     """(P, V): the top words that the current domain has, renormalised."""
 
     @classmethod
-    def of(cls, priors: Sequence[PriorDomain], corpus: Corpus) -> Self:
+    def of(cls, priors: Sequence[PriorDomain], corpus: Corpus, first_round: bool = True) -> Self:
         words = len(corpus.vocabulary)
         blocks = [sparse.csr_array((0, words), dtype=np.float32)]
         for prior in priors:
-            lesson = (
-                prior.topics.state
-                if LESSON_WORDS in prior.topics.state
-                else lesson_of(prior.topics)
-            )
+            kept = first_round and LESSON_WORDS in prior.topics.state
+            lesson = prior.topics.state if kept else lesson_of(prior.topics)
             top, weights = lesson[LESSON_WORDS], lesson[LESSON_WEIGHTS]
             here = corpus.ids_of([prior.topics.vocabulary[w] for w in top.ravel().tolist()])
             blocks.append(_distributions(here.reshape(top.shape), weights, words))

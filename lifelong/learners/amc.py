@@ -1,7 +1,6 @@
 """AMC (Chen and Liu, KDD 2014): must-links with word senses, then cannot-links as well."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -12,7 +11,6 @@ from lifelong.knowledge.prior_topics import (
     PriorTopics,
     allowed,
     current_topics,
-    lesson_of,
     link_strengths,
     spelled,
     top_ids,
@@ -30,12 +28,11 @@ CANNOT_STAGES = 3
 
 
 def fit_amc(task: Task, topics: int, random: np.random.Generator, progress: Progress) -> Fit:
-    """AMC mines LDA topics, so the domain keeps those of its first stage to teach others with."""
     if not task.knowledge.priors:
         return fit_lda(task, topics, random, progress)
     corpus, curated = task.corpus, task.knowledge.curated
     stages = Stages(task, topics, random, progress, later=1 + CANNOT_STAGES)
-    chain, lesson = stages.chain, lesson_of(stages.topics())
+    chain = stages.chain
     priors = PriorTopics.of(_teachers(task.knowledge.priors), corpus)
     must = allowed(amc_links.must_pairs(priors), "must", corpus, curated)
     senses = _senses(priors, must, corpus)
@@ -50,9 +47,7 @@ def fit_amc(task: Task, topics: int, random: np.random.Generator, progress: Prog
         arrows, _ = both_ways(cannot)
         for sweeps, _burned_in in stages.next_stage():
             run_amc(chain, sweeps, corpus.lengths, senses, arrows, random, stages.report)
-    found = stages.topics()
-    found = replace(found, state={**found.state, **lesson})
-    return _account(task, found, stages.sweeps, priors, must, cannot)
+    return _account(task, stages.topics(), stages.sweeps, priors, must, cannot)
 
 
 def _teachers(priors: Sequence[PriorDomain]) -> Sequence[PriorDomain]:

@@ -46,7 +46,7 @@ def _fit(
     chosen: Sequence[PriorDomain] = task.knowledge.priors
     if variant.near_domains_only:
         chosen = matching.near_domains(chosen, task.corpus, chain.urn())
-    priors = PriorTopics.of(chosen, task.corpus)
+    priors = PriorTopics.of(chosen, task.corpus, first_round=bool(stages.lesson))
     miner = ClusterMiner.of(priors, task.corpus, task.knowledge.curated)
 
     for sweeps, burned_in in stages.next_stage():

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lifelong.corpus import Corpus
 from lifelong.learners.restart import starting_assignments
@@ -27,6 +29,7 @@ class Stages:
     """A stage of plain LDA, then `later` stages that the caller runs, sharing the sweeps equally.
 
     A model that learns `in_rounds` skips the LDA when it goes on from an earlier run.
+    Otherwise `lesson` keeps that stage's top words, for other domains to mine.
     """
 
     def __init__(
@@ -41,12 +44,17 @@ class Stages:
         start = starting_assignments(task, topics, random)
         self.chain = Chain(task.corpus, topics, DOC_PRIOR, WORD_PRIOR, random, start)
         self._task, self._progress, self._done = task, progress, 0
+        self.lesson: dict[str, NDArray[Any]] = {}
         plain = start is None or not in_rounds
         self.sweeps = task.settings.sweeps or STAGE_SWEEPS * (plain + later)
         self._lengths = _cut(self.sweeps, plain + later)
         if plain:
             for sweeps, _ in self.next_stage():
                 self.chain.run(sweeps, self.report)
+            if later:  # plain LDA has no need of SciPy
+                from lifelong.knowledge.prior_topics import lesson_of
+
+                self.lesson = lesson_of(self.topics())
 
     def next_stage(self) -> Iterator[tuple[int, bool]]:
         """Yield each stretch's sweeps, for the caller to run, and whether burn-in is over."""
@@ -70,9 +78,8 @@ class Stages:
         assignments = self.chain.assignments().astype(np.min_scalar_type(self.chain.topics - 1))
         topic_word = np.ascontiguousarray((self._samples / self._samples.sum(axis=0)).T, np.float32)
         shares = (self._sizes / self._sizes.sum()).astype(np.float32)
-        return Topics(
-            self._task.corpus.vocabulary, topic_word, shares, {"assignments": assignments}
-        )
+        state = {"assignments": assignments, **self.lesson}
+        return Topics(self._task.corpus.vocabulary, topic_word, shares, state)
 
 
 def _cut(total: int, parts: int) -> list[int]:

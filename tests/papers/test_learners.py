@@ -202,3 +202,17 @@ def test_amc_leaves_out_small_domains_once_ten_are_large(task, prior, planted, l
     priors = (small, *(prior(str(seed), seed=seed) for seed in range(1, large + 1)))
     drawn_on = learn(task("amc", sweeps=10, knowledge=Knowledge(priors))).priors
     assert (len(drawn_on), "small" in drawn_on) == (10, large < 10)
+
+
+def test_ltm_mines_lda_topics_in_round_one_and_the_latest_after(task):
+    first = task("ltm")
+    topics = learn(first).topics
+    prior = PriorDomain("earlier", 0.5, first.corpus, topics)
+    lda = replace(prior, topics=learn(task("lda", sweeps=100)).topics)
+
+    def taught(domain, first_round):
+        return sorted(
+            PriorTopics.of([domain], first.corpus, first_round).weights.toarray().tolist()
+        )
+
+    assert taught(prior, True) == taught(lda, True) != taught(prior, False)
