@@ -1,5 +1,6 @@
 """The `lifelong` program."""
 
+import gc
 import io
 import logging
 import os
@@ -58,6 +59,7 @@ def program() -> None:
 
 def main() -> None:
     os.environ.update(ONE_BLAS_THREAD)
+    gc.set_threshold(200_000)  # imports and readers make many objects, and almost no cycles
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -68,4 +70,5 @@ def main() -> None:
             # Every transaction has unwound. After Ctrl-C a task may still run, and is not awaited.
             sys.stdout.flush()
             os._exit(1)
+        gc.freeze()  # spares the full collections of shutting down
         raise
