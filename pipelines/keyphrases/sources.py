@@ -59,8 +59,14 @@ def read_phrase_lines(file: File, count: int, encoding: str | None) -> list[list
 
 
 def read_reviews(source: Source, options: readers.ReadOptions) -> list[readers.Review]:
-    """Every record in order, whatever its domain."""
+    """Every record in order. The domain column, if any, is the one with the tags."""
     exports = readers.read_any(source, options)
+    columns = exports[0].columns
+    if "domain" in columns and columns["domain"] == columns["text"]:
+        raise LifelongError(
+            f"{source_name(source)}: {columns['text']!r} cannot be both the text and the tags; "
+            "name the text with --text-column"
+        )
     for line in exports[0].notes:
         log.info("%s", line)
     return sorted((review for e in exports for review in e.reviews), key=lambda review: review.row)

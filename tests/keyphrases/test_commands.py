@@ -139,6 +139,7 @@ def test_plain_takg_from_paired_files_and_a_table_from_a_pipe(cli, tmp_path):
         ("train a.csv --tags-column tags --topics 1", 2, "topics must be"),
         ("train a.csv --tags-column tags", 1, "a.csv: training needs 20 distinct posts"),
         ("train a.csv --tags-column labels", 1, "a.csv: "),
+        ("train a.csv --tags-column tags --text-column tags", 1, "both the text and the tags"),
         ("train a.csv --targets none.txt", 1, "none.txt: "),
         ("predict", 2, "either a FILE or --domain"),
         ("predict a.csv", 1, "no keyphrase model is stored"),
