@@ -86,13 +86,16 @@ def _fit(task: Task, count: int, progress: Progress) -> Fit:
 
 def _by_share(fit: Fit) -> Fit:
     """Put the largest topic first, unless the learner's state ties the rows to a network."""
-    topics, state = fit.topics, dict(fit.topics.state)
-    if state.keys() - {"assignments"}:
-        return fit
+    topics = fit.topics
     order = np.argsort(-topics.shares, kind="stable")
-    rows = order.argsort()
-    if "assignments" in state:
-        state["assignments"] = rows.astype(state["assignments"].dtype)[state["assignments"]]
+    rows, state = order.argsort(), {}
+    for name, array in topics.state.items():
+        if name == "assignments":
+            state[name] = rows.astype(array.dtype)[array]
+        elif name.startswith("topic_"):  # a row for each topic
+            state[name] = array[order]
+        else:
+            return fit
     return replace(
         fit,
         topics=Topics(topics.vocabulary, topics.topic_word[order], topics.shares[order], state),
