@@ -127,7 +127,7 @@ class Atm:
 def forgeries(like: Bags, proportions: Tensor, topic_word: Tensor, stream: Generator) -> Bags:
     """Documents of the same sizes, with words drawn from the topics.
 
-    Shown the generator's dense distributions, a critic learns only that real documents are sparse.
+    A critic could tell the generator's dense distributions from documents by sparsity alone.
     """
     topics = _draw(proportions, like.rows, _TOPIC_SLOTS, stream)
     return replace(like, words=_draw(topic_word, topics, _WORD_SLOTS, stream))

@@ -14,7 +14,7 @@ from lifelong.knowledge.links import Links
 from lifelong.knowledge.records import LinkKind
 from lifelong.knowledge.synonyms import Synonyms
 from lifelong.knowledge.teachers import Teacher, find_teachers, lent_bags, trust
-from lifelong.learners.neural.layers import uniform
+from lifelong.learners.neural.layers import overlap, uniform
 from lifelong.learners.task import Fit, Task
 from lifelong.topics import Topics
 
@@ -25,6 +25,8 @@ _LINK_SHARE = 0.1
 _SYNONYM_PAIRS = 1.5
 _LEAST_LIFT = 0.3
 """Added to each lift, so that a pair which no topic explains cannot pull without bound."""
+_OVERLAP_WEIGHT = 2.0
+"""The pairs would otherwise outweigh the learner's own penalty on shared top words."""
 _DAMPING = 0.5
 _TEST_TOKENS = 15_000
 _DRAWS = 2048
@@ -90,17 +92,19 @@ class Guidance:
         self._apart = PairScore([self._linked("cannot")], stream)
         size = len(corpus.vocabulary)
         ends = sum(np.bincount(end, pairs[2], size) for pairs in together for end in pairs[:2])
-        self._taught = bool(np.any(ends))
+        self._weight = float(np.sum(ends)) / 2
         frequencies = np.asarray(ends / max(np.sum(ends), 1e-9), np.float32)
         self._frequencies = torch.as_tensor(frequencies, device=stream.device)
 
     def penalty(self, topic_word: Tensor) -> Tensor:
         """A pair's lift is how much likelier the topics make it than chance does."""
-        if not self._taught:
+        if not self._weight:
             return topic_word.new_zeros(())
         given_word = torch.nn.functional.normalize(topic_word.T + 1e-12, p=1)
         roots = given_word / (self._frequencies @ given_word).sqrt()
-        return (self._apart(roots) - self._together(roots)) / len(self._corpus.words)
+        tokens = len(self._corpus.words)
+        spreading = _OVERLAP_WEIGHT * min(1, self._weight / tokens) * overlap(topic_word)
+        return (self._apart(roots) - self._together(roots)) / tokens + spreading
 
     def account(self, topics: Topics, epochs: int) -> Fit:
         corpus, teachers, word_topic = self._corpus, self._lessons.teachers, topics.topic_word.T
