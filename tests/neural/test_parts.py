@@ -14,6 +14,7 @@ from lifelong.learners.neural.bags import Bags
 from lifelong.learners.neural.decoders import GaussianTopics
 from lifelong.learners.neural.encoder import beta_divergence
 from lifelong.learners.neural.runtime import choose_device
+from lifelong.learners.neural.sentences import embed
 from lifelong.learners.neural.training import refuse_collapse
 
 
@@ -87,6 +88,14 @@ def test_a_topic_is_a_gaussian_density_times_the_base_rates(stream):
     gaussians = torch.distributions.Normal(decoder.pulls[0][:, None] / precisions, precisions**-0.5)
     densities = gaussians.log_prob(decoder.terms[:3].T).sum(2) + decoder.base_rates
     torch.testing.assert_close(decoder.logits().softmax(1), densities.softmax(1), atol=1e-4, rtol=0)
+
+
+def test_an_embedding_does_not_depend_on_the_other_texts(sentence_model):
+    texts = ["battery " * 40, "pixel glare", "", "cable socket", "courier"]
+    together = embed(texts, sentence_model, "cpu", lambda share: None)
+    alone = [embed([text], sentence_model, "cpu", lambda share: None)[0] for text in texts]
+    np.testing.assert_allclose(together, alone, atol=5e-4)
+    assert len(np.unique(together, axis=0)) == len(texts)
 
 
 def test_copies_and_non_numbers_are_refused():

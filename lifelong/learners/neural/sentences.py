@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 import torch
 from sentence_transformers import SentenceTransformer
+from transformers import PreTrainedTokenizerBase
 from transformers.utils import logging
 
 from lifelong.arrays import Floats
@@ -21,16 +22,22 @@ _BATCH = 64
 def embed(texts: Sequence[str], model: str, device: str, progress: Progress) -> Floats:
     """float16 (texts, dimensions), in rows of length one. `model` is a name or a folder."""
     encoder = _loaded(model, device)
-    by_length = np.argsort([len(text) for text in texts], kind="stable")
-    batches = []
-    for start in range(0, len(texts), _BATCH):
-        progress(start / len(texts))
-        batch = [texts[at] for at in by_length[start : start + _BATCH]]
-        rows = encoder.encode(
-            batch, batch_size=_BATCH, convert_to_tensor=True, show_progress_bar=False
-        )
-        batches.append(torch.nn.functional.normalize(rows.float()).half().cpu().numpy())
-    return np.concatenate(batches)[by_length.argsort()]
+    # Padding would change the rounding, and so make a text's embedding depend on its neighbours.
+    pieces = encoder.tokenizer(list(texts), truncation=True, max_length=encoder.max_seq_length)
+    lengths = np.array([len(ids) for ids in pieces["input_ids"]])
+    embedded: dict[int, Floats] = {}
+    for length in np.unique(lengths):
+        alike = np.flatnonzero(lengths == length).tolist()
+        for start in range(0, len(alike), _BATCH):
+            progress(len(embedded) / len(texts))
+            chosen = alike[start : start + _BATCH]
+            embedded.update(zip(chosen, _units(encoder, [texts[at] for at in chosen]), strict=True))
+    return np.stack([embedded[at] for at in range(len(texts))])
+
+
+def _units(encoder: SentenceTransformer, batch: list[str]) -> Floats:
+    rows = encoder.encode(batch, batch_size=_BATCH, convert_to_tensor=True, show_progress_bar=False)
+    return torch.nn.functional.normalize(rows.float()).half().cpu().numpy()
 
 
 @lru_cache(maxsize=1)
@@ -42,6 +49,8 @@ def _loaded(model: str, device: str) -> SentenceTransformer:
     except (OSError, ValueError) as error:
         cause = str(error).strip().partition("\n")[0]
         raise LifelongError(f"cannot load the sentence model {model}: {cause}") from None
+    if not isinstance(getattr(encoder, "tokenizer", None), PreTrainedTokenizerBase):
+        raise LifelongError(f"the sentence model {model} is not a transformer of text")
     encoder.max_seq_length = min(encoder.max_seq_length or MAX_PIECES, MAX_PIECES)
     if place.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16"):
         encoder.to(torch.bfloat16)  # three times as fast where the processor has it
