@@ -97,7 +97,6 @@ def _facts(
     query = select(_review.rating, _review.date >= since if since else null())
     own = query.where(_review.domain_id == domain_id, _review.position >= start)
     shared: dict[Fact, Fact] = {}  # few are distinct, so a million reviews cost a pointer each
-    facts = (
-        (rating, recent) for rating, recent in connection.execute(own.order_by(_review.position))
-    )
+    batches = connection.execute(own.order_by(_review.position)).partitions(5000)
+    facts = ((rating, recent) for batch in batches for rating, recent in batch)
     return [shared.setdefault(fact, fact) for fact in facts]

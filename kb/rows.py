@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from itertools import chain, islice
 from typing import Any
 
-from sqlalchemy import Connection, Table
+from sqlalchemy import Boolean, Connection, Table
 
 _BATCH = 20_000
 _STATEMENT = 50
@@ -26,10 +26,14 @@ def insert_rows(connection: Connection, table: Table, rows: Iterable[Sequence[An
     name = dialect.identifier_preparer.format_table(table)
     columns = ", ".join(map(dialect.identifier_preparer.format_column, table.c))
     marks = f"({', '.join(['?' if dialect.paramstyle == 'qmark' else '%s'] * width)})"
-    encoders = [column.type.dialect_impl(dialect).bind_processor(dialect) for column in table.c]
+    encoders = {
+        at: column.type.dialect_impl(dialect).bind_processor(dialect)
+        for at, column in enumerate(table.c)
+        if not isinstance(column.type, Boolean)  # both drivers take a bool as it is
+    }
     values = chain.from_iterable(rows)
     while batch := list(islice(values, _BATCH * width)):
-        for column, encode in enumerate(encoders):
+        for column, encode in encoders.items():
             if encode:
                 batch[column::width] = map(encode, batch[column::width])
         whole = len(batch) - len(batch) % (_STATEMENT * width)

@@ -9,6 +9,7 @@ import numpy as np
 from lifelong.arrays import Floats, Ints
 from lifelong.corpus import Corpus
 from lifelong.sampling.compiling import kernel
+from lifelong.sampling.lanes import count_bits
 
 _PAIR_BUDGET = 20_000_000
 _PIECE_WORDS = 6, 48
@@ -121,10 +122,9 @@ def documents_holding(corpus: Corpus, groups: Ints) -> Floats:
     row_of_word[wanted[wanted >= 0]] = np.flatnonzero(wanted >= 0)
     bits = np.zeros((len(wanted), len(corpus) // 64 + 1), np.uint64)
     _mark_documents(bits, row_of_word, corpus.words, corpus.starts)
-    both = [
-        np.bitwise_count(held[:, None] & held).sum(axis=2) for held in map(bits.__getitem__, rows)
-    ]
-    return np.array(both, np.float32)
+    both = np.empty((*groups.shape, groups.shape[1]), np.float32)
+    _count_shared(both, bits, np.ascontiguousarray(rows))
+    return both
 
 
 def _dealt(corpus: Corpus, limit: int) -> Corpus:
@@ -198,3 +198,14 @@ def _mark_documents(bits: Ints, row_of_word: Ints, words: Ints, starts: Ints) ->
             row = row_of_word[words[token]]
             if row >= 0:
                 bits[row, document // 64] |= np.uint64(1) << np.uint64(document % 64)
+
+
+@kernel
+def _count_shared(both: Floats, bits: Ints, rows: Ints) -> None:
+    for group in range(len(rows)):
+        for a in range(rows.shape[1]):
+            for b in range(a + 1):
+                first, second, shared = bits[rows[group, a]], bits[rows[group, b]], np.uint64(0)
+                for i in range(len(first)):
+                    shared += count_bits(first[i] & second[i])
+                both[group, a, b] = both[group, b, a] = shared

@@ -11,7 +11,6 @@ from lifelong.knowledge.nearness import hellinger
 from lifelong.knowledge.records import Match
 from lifelong.knowledge.synonyms import Synonyms
 from lifelong.knowledge.teachers import Teacher
-from lifelong.knowledge.vectors import unit_rows
 
 _MAX_DISTANCE = 0.75
 _LEAST_COSINE = 0.5
@@ -36,13 +35,14 @@ class Kin:
         synonyms: Synonyms | None,
     ) -> Self:
         ours = (word_topic / word_topic.sum(axis=0)).T
+        centres = synonyms.centres(ours) if synonyms else ours
         rows = np.zeros((len(teachers), len(ours)), np.int64)
         distances = np.zeros(rows.shape)
         for j, teacher in enumerate(teachers):
             theirs = teacher.topics.topic_word
             far = hellinger(ours, theirs)
             if synonyms:
-                cosines = unit_rows(ours @ synonyms.units) @ unit_rows(theirs @ synonyms.units).T
+                cosines = centres @ synonyms.centres(theirs).T
                 far[cosines < _LEAST_COSINE] = np.inf
             rows[j], distances[j] = far.argmin(axis=1), far.min(axis=1)
         ranks = distances.argsort(axis=0, kind="stable").argsort(axis=0)

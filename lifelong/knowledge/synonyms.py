@@ -8,7 +8,7 @@ import numpy as np
 from lifelong.arrays import Floats, Ints
 from lifelong.corpus import Corpus
 from lifelong.knowledge.records import WordVectors
-from lifelong.knowledge.vectors import centred, nearest_neighbours
+from lifelong.knowledge.vectors import centred, nearest_neighbours, unit_rows
 
 _NEIGHBOURS = 10
 _SOURCES = 1000
@@ -40,6 +40,10 @@ class Synonyms:
         nearest, cosines = nearest_neighbours(units[words], _NEIGHBOURS, among=_SOURCES)
         weights = np.maximum(cosines, 1e-3) ** 2
         return cls(units, words, words[nearest], weights / weights.sum(axis=1, keepdims=True))
+
+    def centres(self, topic_word: Floats) -> Floats:
+        """(K, dimensions): the direction of each topic's mean word vector."""
+        return unit_rows(topic_word @ self.units)
 
     def guess(self, word_topic: Floats) -> Floats:
         """(V, K): each word's P(topic | word) as its neighbours alone would have it."""

@@ -135,6 +135,11 @@ def lowest_bit(builder: Any, bits: Any) -> Any:
     return builder.cttz(bits, ir.IntType(1)(1))
 
 
+@_operation(types.uint64, types.uint64)
+def count_bits(builder: Any, bits: Any) -> Any:
+    return builder.ctpop(bits)
+
+
 @_operation(_lanes, _lanes)
 def total(builder: Any, lanes: Any) -> Any:
     """The sum of all lanes, in every lane."""
