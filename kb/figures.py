@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from sqlalchemy import Connection, Row, func, null, select
 
 from kb import schema
-from kb.rows import insert_rows
+from kb.rows import each_row, insert_rows
 from lifelong.findings import RECENT_DAYS, Fact, Figures
 
 if TYPE_CHECKING:
@@ -97,6 +97,6 @@ def _facts(
     query = select(_review.rating, _review.date >= since if since else null())
     own = query.where(_review.domain_id == domain_id, _review.position >= start)
     shared: dict[Fact, Fact] = {}  # few are distinct, so a million reviews cost a pointer each
-    batches = connection.execute(own.order_by(_review.position)).partitions(5000)
-    facts = ((rating, recent) for batch in batches for rating, recent in batch)
+    rows = each_row(connection, own.order_by(_review.position))
+    facts = ((rating, recent) for rating, recent in rows)
     return [shared.setdefault(fact, fact) for fact in facts]

@@ -7,7 +7,7 @@ from typing import Any, Protocol
 from sqlalchemy import Connection, Table, bindparam, select
 
 from kb import schema
-from kb.rows import insert_rows
+from kb.rows import each_row, insert_rows
 
 
 class Review(Protocol):
@@ -28,7 +28,8 @@ class Review(Protocol):
 
 
 def review_keys(connection: Connection, domain_id: int) -> set[bytes]:
-    return set(connection.scalars(select(schema.review.c.key).filter_by(domain_id=domain_id)).all())
+    query = select(schema.review.c.key).filter_by(domain_id=domain_id)
+    return {key for (key,) in each_row(connection, query)}
 
 
 def review_texts(connection: Connection, domain_id: int) -> dict[bytes, str]:

@@ -1,14 +1,15 @@
-"""Inserting rows."""
+"""Inserting and reading many rows."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from itertools import chain, islice
 from typing import Any
 
-from sqlalchemy import Boolean, Connection, Table
+from sqlalchemy import Boolean, Connection, Executable, Row, Table
 
 _BATCH = 20_000
 _STATEMENT = 50
+_READ_BATCH = 100
 
 
 def insert_row(connection: Connection, table: Table, **values: Any) -> int:
@@ -42,6 +43,11 @@ def insert_rows(connection: Connection, table: Table, rows: Iterable[Sequence[An
                 statement = f"INSERT INTO {name} ({columns}) VALUES {', '.join([marks] * count)}"
                 groups = zip(*[iter(part)] * (count * width), strict=True)
                 connection.exec_driver_sql(statement, list(groups))
+
+
+def each_row(connection: Connection, query: Executable) -> Iterator[Row[*tuple[Any, ...]]]:
+    """In batches too small to wake the garbage collector, which would cost more than the query."""
+    return chain.from_iterable(connection.execute(query).partitions(_READ_BATCH))
 
 
 def now() -> datetime:

@@ -21,7 +21,8 @@ def infer(topics: Topics, corpus: Corpus) -> Floats:
 
         return encoded(topics, corpus)
     corpus = corpus.onto(topics.vocabulary)
-    tokens = (column[corpus.words] for column in topics.given_words(corpus).T)
+    words = corpus.words.astype(np.intp)
+    tokens = (column.astype(float).take(words) for column in topics.given_word.T)
     return _shares(tokens, corpus.token_documents, len(corpus))
 
 
