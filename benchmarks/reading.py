@@ -91,7 +91,7 @@ def main() -> None:
             for name, script in {"lifelong": OURS, "jieba": PEER}.items():
                 if count == large and name == "jieba":
                     continue
-                runs = [measure(script, path) for _ in range(3 if count == small else 1)]
+                runs = [measure(script, path) for _ in range(1 if count == large else 3)]
                 seconds[name, count], memory, printed = min(runs)
                 row = f"{name:10}{count:>10,}{seconds[name, count]:>9.2f}{memory:>9.0f}  {printed}"
                 print(row, flush=True)
