@@ -118,6 +118,7 @@ def kills(folder: Path) -> None:
     def ending() -> object:
         return [topics(KnowledgeBase(base), name, words=30) for name in names]
 
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job would ignore it
     shutil.copy(first, base)
     start = time.perf_counter()
     lifelong(base, "run", inbox)

@@ -3,6 +3,7 @@
 import itertools
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import tempfile
@@ -15,6 +16,8 @@ from kb.database import KnowledgeBase
 from pipelines.cli.main import ONE_BLAS_THREAD, program
 
 os.environ.update(ONE_BLAS_THREAD)
+# Started as a background job, the tests and their children would ignore Ctrl-C.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True, scope="session")
