@@ -18,7 +18,7 @@ class Topics:
     topic_word: Floats
     """float32 (K, V): each row is a distribution over the vocabulary."""
     shares: Floats
-    """float32 (K,): each topic's share of the domain's tokens."""
+    """float32 (K,): each topic's weight in the model, which may count text lent by priors."""
     state: Mapping[str, NDArray[Any]] = field(default_factory=dict)
     """The learner's own arrays, for assigning unseen text and for continuing."""
 
@@ -51,8 +51,8 @@ class Topics:
         return Topics(corpus.vocabulary, word_topic.T, self.shares)
 
     def given_words(self, corpus: Corpus) -> Floats:
-        """(V, K): a copy of `given_word` over the corpus's vocabulary."""
-        return self.onto(corpus).given_word.copy()
+        """(V, K): `given_word` over the corpus's vocabulary."""
+        return self.onto(corpus).given_word
 
     def top_ids(self, count: int) -> Ints:
         """(K, at most `count`): each topic's likeliest word ids, best first."""

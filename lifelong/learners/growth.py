@@ -20,7 +20,7 @@ def grown_topics(
     previous: Topics, corpus: Corpus, known: int, least: int, random: np.random.Generator
 ) -> Floats:
     """(V, at least `least`): P(topic | word), given that `previous` saw `known` documents."""
-    given_word = previous.given_words(corpus)
+    given_word = previous.given_words(corpus).copy()
     for share in _new_subjects(corpus, known):
         if given_word.shape[1] < MAX_TOPICS:
             given_word = np.column_stack([given_word * (1 - share[:, None]), share])
