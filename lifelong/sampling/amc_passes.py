@@ -2,7 +2,6 @@
 
 The paper takes both as each token lands. Here they are taken for all of a sweep's tokens at once,
 sixteen topics abreast, which keeps the sweep itself in vector code.
-numba's cache does not watch the sweep that is called from here.
 """
 
 from collections.abc import Callable

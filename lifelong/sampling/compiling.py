@@ -2,28 +2,46 @@
 
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
+from pathlib import Path
 from typing import Any, ParamSpec, TypeVar, cast
+from zlib import crc32
 
 from numba import njit
 from numba.core import event
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
+_SHARED_SOURCE = crc32(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py")))))
+
 
 def kernel(function: Callable[P, R]) -> Callable[P, R]:
     """Compile on first call, release the GIL, and cache wherever a folder is writable."""
-    options = {"nogil": True, "error_model": "numpy"}
-    try:
-        return cast(Callable[P, R], njit(cache=True, **options)(function))
-    except RuntimeError:  # numba's answer when it has nowhere to write
-        return cast(Callable[P, R], njit(**options)(function))
+    compiled = njit(nogil=True, error_model="numpy")(function)
+    with suppress(RuntimeError):  # numba's answer when it has nowhere to write
+        compiled._cache = _Cache(function)
+    return cast(Callable[P, R], compiled)
 
 
 def inlined(function: Callable[P, R]) -> Callable[P, R]:
-    """A part of a kernel. Keep it in the kernel's file, the only one that numba's cache watches."""
+    """A part of a kernel."""
     return cast(Callable[P, R], njit(inline="always", error_model="numpy")(function))
+
+
+class _Cache(FunctionCache):  # type: ignore[misc]
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """numba's own first loads its whole compiler, and SciPy: a fifth of an ordinary ingest."""
+        rtsys.initialize(context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
+
+    def _index_key(self, signature: Any, codegen: Any) -> Any:
+        """numba watches only a kernel's own file, but kernels are built from parts in this folder."""
+        return *super()._index_key(signature, codegen), _SHARED_SOURCE
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]

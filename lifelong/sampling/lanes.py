@@ -1,7 +1,6 @@
 """Sixteen float32 lanes as a numba value.
 
 The operations are generic LLVM vector code, which compiles to whatever the processor has.
-numba's cache does not watch this file: after editing it, delete the `__pycache__` folders.
 """
 
 import inspect
