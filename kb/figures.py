@@ -26,7 +26,7 @@ def store_mentions(
     connection.execute(schema.review_topic.delete().filter_by(domain_id=domain_id))
     for topic_id, found in topics.items():
         columns = (found.reviews, found.weights, found.main, found.typicality)
-        rows = zip(repeat(domain_id), repeat(topic_id), *(column.tolist() for column in columns))
+        rows = zip(repeat(domain_id), repeat(topic_id), *(column.data for column in columns))
         insert_rows(connection, schema.review_topic, rows)
 
 

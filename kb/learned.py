@@ -7,7 +7,6 @@ from sqlalchemy import Connection, bindparam, func, select
 from kb import schema
 from kb.models import store_topics, topic_ids
 from kb.rows import insert_rows
-from lifelong.corpus import Corpus
 from lifelong.knowledge.records import Link
 from lifelong.learners.task import Result
 
@@ -16,15 +15,12 @@ _LABEL_WORDS = 3
 
 
 def store_result(
-    connection: Connection, domain_id: int, run_id: int, corpus: Corpus, result: Result
+    connection: Connection, domain_id: int, run_id: int, result: Result, shares: Sequence[float]
 ) -> tuple[list[int], list[int]]:
     """Replace a domain's topics. Returns each row's id, and the ids of the topics before."""
     table, topics = schema.topic, result.topics
     before = topic_ids(connection, domain_id)
     last = connection.scalar(select(func.max(table.c.id)).filter_by(domain_id=domain_id)) or 0
-    # Of the domain's own text; `topics.shares` may count what priors lent as well.
-    tokens = corpus.lengths.astype(result.doc_topic.dtype) @ result.doc_topic
-    shares = (tokens / tokens.sum()).tolist()
     ids = {row: before[old] for row, old in result.continues.items()}
     # Numbered by share, so that a new domain's first topic is its largest.
     new = sorted(set(range(len(topics))) - ids.keys(), key=lambda row: (-shares[row], row))

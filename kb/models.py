@@ -1,5 +1,7 @@
 """A domain's arrays: its corpus, and the topics learned from it."""
 
+from collections.abc import Iterable, Sequence
+
 from sqlalchemy import Connection, select
 
 from kb import schema
@@ -8,16 +10,31 @@ from lifelong.corpus import Corpus
 from lifelong.topics import Topics
 
 
-def load_corpus(connection: Connection, domain_id: int) -> Corpus:
-    """The unpruned corpus. What the learner saw is this, `onto` the topics' vocabulary."""
-    row = connection.execute(select(schema.corpus).filter_by(domain_id=domain_id)).one()
-    return Corpus(tuple(row.vocabulary), row.words, row.starts, row.reviews)
+def load_corpus(connection: Connection, domain_id: int, tokens: int | None = None) -> Corpus:
+    """The unpruned corpus, or about `tokens` of it, thinned evenly.
+
+    What the learner saw is the whole of it, `onto` the topics' vocabulary.
+    """
+    about = select(schema.corpus.c.vocabulary, schema.domain.c.tokens).join(schema.domain)
+    vocabulary, size = connection.execute(about.where(schema.domain.c.id == domain_id)).one()
+    part = schema.corpus_part.c
+    query = select(part.words, part.starts, part.reviews).filter_by(domain_id=domain_id)
+    rows = connection.execute(query.order_by(part.number).execution_options(yield_per=1))
+    parts = (Corpus((), *row) for row in rows)
+    if tokens and tokens < size:
+        parts = (each.thinned(len(each.words) * tokens // size) for each in parts)
+    return Corpus.joined(tuple(vocabulary), parts)
 
 
-def store_corpus(connection: Connection, domain_id: int, corpus: Corpus) -> None:
-    connection.execute(schema.corpus.delete().filter_by(domain_id=domain_id))
-    row = (domain_id, corpus.vocabulary, corpus.words, corpus.starts, corpus.reviews)
-    insert_rows(connection, schema.corpus, [row])
+def store_corpus(
+    connection: Connection, domain_id: int, vocabulary: Sequence[str], parts: Iterable[Corpus]
+) -> None:
+    for table in (schema.corpus, schema.corpus_part):
+        connection.execute(table.delete().filter_by(domain_id=domain_id))
+    insert_rows(connection, schema.corpus, [(domain_id, vocabulary)])
+    for number, part in enumerate(parts):
+        row = (domain_id, number, part.words, part.starts, part.reviews)
+        insert_rows(connection, schema.corpus_part, [row])
 
 
 def load_topics(connection: Connection, domain_id: int) -> Topics:

@@ -1,6 +1,6 @@
 """Storing reviews, each once."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 from typing import Any, Protocol
 
@@ -32,11 +32,11 @@ def review_keys(connection: Connection, domain_id: int) -> set[bytes]:
     return {key for (key,) in each_row(connection, query)}
 
 
-def review_texts(connection: Connection, domain_id: int) -> dict[bytes, str]:
-    """Key -> text, in the order of the reviews' positions."""
+def review_texts(connection: Connection, domain_id: int) -> Iterator[tuple[bytes, str]]:
+    """Each key and text, in the order of the reviews' positions."""
     review = schema.review.c
     query = select(review.key, review.text).filter_by(domain_id=domain_id)
-    return dict(connection.execute(query.order_by(review.position)).all())
+    return ((key, text) for key, text in each_row(connection, query.order_by(review.position)))
 
 
 def append_reviews(

@@ -26,7 +26,7 @@ from sqlalchemy.schema import SchemaItem
 
 from kb.arrays import Array
 
-REVISION = "0001"
+REVISION = "0002"
 """The newest migration. Comparing with it spares an ordinary command from importing Alembic."""
 VERSION_TABLE = "lifelong_version"
 
@@ -113,10 +113,12 @@ domain_distance = _table(
 )
 review = _table("review", _owner(), _key("position"), *_review_columns())
 # Unpruned, so that a rare word can become common without the old text being tokenised again.
-corpus = _table(
-    "corpus",
+corpus = _table("corpus", _owner(), _needed("vocabulary", JSON))
+# A run of whole reviews. No blob grows with the domain.
+corpus_part = _table(
+    "corpus_part",
     _owner(),
-    _needed("vocabulary", JSON),
+    _key("number"),
     _needed("words", Array),
     _needed("starts", Array),
     _needed("reviews", Array),

@@ -33,20 +33,15 @@ class Bags:
         The pairs of one document are not independent evidence, the less so the more there are.
         """
         limit = int(np.clip(2 * _PAIR_BUDGET // (len(corpus.words) + 1), *_PIECE_WORDS))
-        pieces = _dealt(corpus.distinct(), limit)
+        dealt = (_dealt(part.distinct(), limit) for part in corpus.parts())
+        pieces = Corpus.joined(corpus.vocabulary, dealt)
         weights = np.maximum(pieces.lengths - 1, 1).astype(np.float32) ** (-damping / 2)
         return cls(pieces, np.repeat(weights, pieces.lengths))
 
     @classmethod
     def joined(cls, parts: Sequence["Bags"]) -> "Bags":
         """All of the bags, which share a vocabulary."""
-        lengths = np.concatenate([part.corpus.lengths for part in parts])
-        corpus = Corpus(
-            parts[0].corpus.vocabulary,
-            np.concatenate([part.corpus.words for part in parts]),
-            np.concatenate([[0], lengths.cumsum()]),
-            np.zeros(len(lengths), np.int32),
-        )
+        corpus = Corpus.joined(parts[0].corpus.vocabulary, (part.corpus for part in parts))
         return cls(corpus, np.concatenate([part.weights for part in parts]))
 
     def scaled(self, factors: Floats) -> "Bags":

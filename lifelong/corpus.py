@@ -3,16 +3,20 @@
 Shapes throughout the package: D documents, N tokens, V words, K topics.
 """
 
+from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import compress, count, repeat
+from itertools import compress, count, pairwise, repeat
 from typing import Self
 
 import numpy as np
 
 from lifelong.arrays import Flags, Floats, Ints
+
+PART_TOKENS = 250_000
+"""A large corpus is worked on in parts of this size, so that temporary arrays stay small."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,21 +37,47 @@ class Corpus:
     def of(cls, documents: Iterable[Iterable[str]], reviews: Sequence[int] | None = None) -> Self:
         """Number words as they first appear. By default each document is its own review."""
         ids: defaultdict[str, int] = defaultdict(count().__next__)
-        words: list[int] = []
-        starts = [0]
+        words, starts = array("i"), array("q", [0])
         for document in documents:
             words.extend(map(ids.__getitem__, document))
             starts.append(len(words))
         positions = range(len(starts) - 1) if reviews is None else reviews
-        return cls(
-            tuple(ids),
-            np.array(words, np.int32),
-            np.array(starts, np.int64),
-            np.array(positions, np.int32),
-        )
+        return cls(tuple(ids), np.asarray(words), np.asarray(starts), np.array(positions, np.int32))
+
+    @classmethod
+    def joined(cls, vocabulary: tuple[str, ...], parts: Iterable["Corpus"]) -> Self:
+        """The documents of parts that use the vocabulary's ids. No part need outlive its turn."""
+        # Unlike np.concatenate, these grow in place.
+        words, starts, reviews, embeddings = array("i"), array("q", [0]), array("i"), []
+        for part in parts:
+            ends = part.starts[1:] + len(words)
+            for column, more in ((words, part.words), (starts, ends), (reviews, part.reviews)):
+                column.frombytes(np.asarray(more, column.typecode).tobytes())
+            embeddings += [] if part.embeddings is None else [part.embeddings]
+        rows = np.concatenate(embeddings) if embeddings else None
+        return cls(vocabulary, np.asarray(words), np.asarray(starts), np.asarray(reviews), rows)
 
     def __len__(self) -> int:
         return len(self.reviews)
+
+    def parts(self) -> Iterator["Corpus"]:
+        """Views of about `PART_TOKENS` each, cut between reviews."""
+        marks = self.starts.searchsorted(range(PART_TOKENS, len(self.words), PART_TOKENS), "right")
+        cuts = self.reviews.searchsorted(self.reviews[marks - 1]).tolist()
+        if not any(cuts):
+            return iter([self])
+        return (self.between(*ends) for ends in pairwise(sorted({0, *cuts, len(self)})))
+
+    def between(self, first: int, end: int) -> "Corpus":
+        """A view of the documents from `first` up to `end`."""
+        starts = self.starts[first : end + 1]
+        return Corpus(
+            self.vocabulary,
+            self.words[starts[0] : starts[-1]],
+            starts - starts[0],
+            self.reviews[first:end],
+            None if self.embeddings is None else self.embeddings[first:end],
+        )
 
     def document(self, row: int) -> list[str]:
         return [self.vocabulary[w] for w in self.words[self.starts[row] : self.starts[row + 1]]]
@@ -64,7 +94,10 @@ class Corpus:
     @cached_property
     def word_counts(self) -> Ints:
         """(V,): tokens of each word."""
-        return np.bincount(self.words, minlength=len(self.vocabulary))
+        counts = np.zeros(len(self.vocabulary), np.int64)
+        for part in self.parts():
+            counts += np.bincount(part.words, minlength=len(counts))
+        return counts
 
     @property
     def token_documents(self) -> Ints:
@@ -77,9 +110,13 @@ class Corpus:
 
     def pruned(self, min_count: int) -> "Corpus":
         """Drop the words seen fewer than `min_count` times."""
+        return self.renumbered(*self.common_words(min_count))
+
+    def common_words(self, min_count: int) -> tuple[tuple[str, ...], Ints]:
+        """Those seen at least `min_count` times, and each word's id among them or -1."""
         kept = self.word_counts >= min_count
         ids = np.where(kept, kept.cumsum(dtype=np.int32) - 1, -1)
-        return self.renumbered(tuple(compress(self.vocabulary, kept.tolist())), ids)
+        return tuple(compress(self.vocabulary, kept.tolist())), ids
 
     def onto(self, vocabulary: Sequence[str]) -> "Corpus":
         """Renumber by another vocabulary, dropping the words that it lacks."""
@@ -90,13 +127,13 @@ class Corpus:
 
     def renumbered(self, vocabulary: tuple[str, ...], ids: Ints) -> "Corpus":
         """Give word w the id `ids[w]` in another vocabulary, or drop it if that is -1."""
-        words = ids[self.words]
-        return replace(self, vocabulary=vocabulary, words=words).keep_tokens(words >= 0)
+        parts = (replace(part, words=ids.take(part.words)) for part in self.parts())
+        return Corpus.joined(vocabulary, (part.keep_tokens(part.words >= 0) for part in parts))
 
     def keep_tokens(self, kept: Flags) -> "Corpus":
         """Keep the flagged tokens, and every document."""
-        before = np.concatenate([[0], np.cumsum(kept)])
-        return replace(self, words=self.words[kept], starts=before[self.starts])
+        dropped_before = np.flatnonzero(~kept).searchsorted(self.starts)
+        return replace(self, words=self.words[kept], starts=self.starts - dropped_before)
 
     def keep_documents(self, kept: Flags) -> "Corpus":
         """Keep the flagged documents, and the whole vocabulary."""
@@ -109,25 +146,26 @@ class Corpus:
         """Evenly spaced documents with about this many tokens in all, or all if there are fewer."""
         if len(self.words) <= tokens:
             return self
-        kept = np.arange(len(self) + 1) * tokens // len(self.words)
-        return self.keep_documents(np.diff(kept) > 0)
+
+        def thin(part: Corpus) -> Corpus:
+            kept = np.arange(len(part) + 1) * tokens // len(self.words)
+            return part.keep_documents(np.diff(kept) > 0)
+
+        return Corpus.joined(self.vocabulary, map(thin, self.parts()))
 
     def distinct(self) -> "Corpus":
         """Each document's words once, in order of id."""
-        size = max(len(self.vocabulary), 1)
-        cells = np.sort(self.token_documents * np.int64(size) + self.words)
-        ordered = Corpus(
-            self.vocabulary, (cells % size).astype(np.int32), self.starts, self.reviews
-        )
-        return ordered.keep_tokens(np.diff(cells, prepend=-1) > 0)
+
+        def once(part: Corpus) -> Corpus:
+            cells = np.sort(part.token_documents.astype(np.int64) << 32 | part.words)
+            ordered = Corpus((), cells.astype(np.int32), part.starts, part.reviews)
+            return ordered.keep_tokens(np.diff(cells, prepend=-1) > 0)
+
+        return Corpus.joined(self.vocabulary, map(once, self.parts()))
 
     def extended(self, more: "Corpus", first_review: int) -> "Corpus":
         """Append documents whose reviews start at `first_review`. Known words keep their ids."""
         fresh = tuple(word for word in more.vocabulary if word not in self.index)
         more = more.onto(self.vocabulary + fresh)
-        return Corpus(
-            more.vocabulary,
-            np.concatenate([self.words, more.words]),
-            np.concatenate([self.starts, more.starts[1:] + len(self.words)]),
-            np.concatenate([self.reviews, more.reviews + np.int32(first_review)]),
-        )
+        later = replace(more, reviews=more.reviews + np.int32(first_review))
+        return Corpus.joined(more.vocabulary, [*self.parts(), later])

@@ -9,6 +9,7 @@ import numpy as np
 
 from lifelong.arrays import Floats, Ints
 from lifelong.corpus import Corpus
+from lifelong.learners.inference import infer
 from lifelong.topics import Topics
 
 SEPARATOR = " · "
@@ -21,7 +22,7 @@ _MIN_BOND = 0.12
 """A pair must take this share of the uses of its rarer word."""
 _PAIR_WORTH, _LONE_CHARACTER_WORTH = 8.0, 0.25
 _NEGATIONS = ("不", "没", "not", "no", "never")
-_SAMPLED_DOCUMENTS = 20_000
+_SAMPLED_TOKENS = 200_000
 _SAMPLED_REVIEWS = 20
 _UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
 
@@ -35,10 +36,10 @@ class Phrase:
     """The positions of a few reviews that use it."""
 
 
-def key_phrases(corpus: Corpus, topics: Topics, doc_topic: Floats) -> list[list[Phrase]]:
+def key_phrases(corpus: Corpus, topics: Topics) -> list[list[Phrase]]:
     """For each topic, a few phrases that share no word and that no larger topic has taken."""
-    sampled = np.arange(len(corpus)) % -(-len(corpus) // _SAMPLED_DOCUMENTS) == 0
-    usage = _Usage(corpus.keep_documents(sampled), doc_topic[sampled])
+    sample = corpus.thinned(_SAMPLED_TOKENS)
+    usage = _Usage(sample, infer(topics, sample))
     top_ids = topics.top_ids(_TOP_WORDS)
     taken: set[frozenset[str]] = set()
     chosen: list[list[Phrase]] = [[] for _ in range(len(topics))]

@@ -1,13 +1,13 @@
 """Which reviews mention which topics."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from lifelong.arrays import Flags, Floats, Ints
 from lifelong.corpus import Corpus
-from lifelong.learners.inference import review_topics
+from lifelong.learners.inference import infer, review_topics
 from lifelong.topics import Topics
 
 _SIDE_TOPIC_WEIGHT = 0.25
@@ -26,33 +26,48 @@ class Mentions:
     """Whether it is the review's heaviest topic."""
     typicality: Floats
     """From 0 to 1: high for a review that keeps to the topic and uses many of its top words."""
+    tokens: float
+    """The topic's part of the words of all reviews, whether they mention it or not."""
+
+    @classmethod
+    def joined(cls, parts: Sequence["Mentions"]) -> "Mentions":
+        *columns, tokens = zip(*(vars(part).values() for part in parts), strict=True)
+        reviews, weights, main, typicality = map(np.concatenate, columns)
+        return cls(reviews, weights, main, typicality, sum(tokens))
 
 
-def find_mentions(corpus: Corpus, topics: Topics, doc_topic: Floats) -> Iterator[Mentions]:
-    """Topic by topic. A review mentions a topic that leads it or one of its documents, that takes
+def find_mentions(corpus: Corpus, topics: Topics) -> list[Mentions]:
+    """For each topic. A review mentions a topic that leads it or one of its documents, that takes
     a quarter of a document and twice an even share, or whose own words it uses.
 
     The last keeps ratings fair. A complaint about delivery is mostly words of complaint, so
     without it a delivery topic would be left with the reviews that praise.
     """
-    count = _review_count(corpus)
-    weights = review_topics(corpus, doc_topic, count)
-    main = np.where(weights.any(axis=1), weights.argmax(axis=1), -1)
-    enough = np.minimum(doc_topic.max(axis=1), max(_SIDE_TOPIC_WEIGHT, 2 / len(topics)))
-    enough[corpus.lengths == 0] = np.inf
     given_word = topics.given_words(corpus)
     owners = np.where(given_word.max(axis=1) >= _OWN_WORD_SHARE, given_word.argmax(axis=1), -1)
     top_words, _ = telling_words(topics, corpus, _TELLING_WORDS)
-    users = _users(corpus, np.unique(top_words))
+    found = [_in_part(part, infer(topics, part), top_words, owners) for part in corpus.parts()]
+    return [Mentions.joined([part.pop(0) for part in found]) for _ in top_words]
+
+
+def _in_part(part: Corpus, doc_topic: Floats, top_words: Ints, owners: Ints) -> list[Mentions]:
+    first, corpus, count = _from_zero(part)
+    weights = review_topics(corpus, doc_topic, count)
+    main = np.where(weights.any(axis=1), weights.argmax(axis=1), -1)
+    enough = np.minimum(doc_topic.max(axis=1), max(_SIDE_TOPIC_WEIGHT, 2 / len(top_words)))
+    enough[corpus.lengths == 0] = np.inf
+    users, found = _users(corpus, count, np.unique(top_words)), []
     for row, words in enumerate(top_words.tolist()):
         mentioned = main == row
         mentioned[corpus.reviews[doc_topic[:, row] >= enough]] = True
         for word in words:
             mentioned[users[word]] |= owners[word] == row
-        reviews = np.flatnonzero(mentioned)
+        reviews = np.flatnonzero(mentioned).astype(np.int32)
         used = np.bincount(np.concatenate([users[w] for w in words]), minlength=count)[reviews]
-        weight = weights[reviews, row]
-        yield Mentions(reviews, weight, main[reviews] == row, weight * (used + 0.1) / (used + 3))
+        weight, tokens = weights[reviews, row], float(corpus.lengths @ doc_topic[:, row])
+        typicality = (weight * (used + 0.1) / (used + 3)).astype(np.float32)
+        found.append(Mentions(first + reviews, weight, main[reviews] == row, typicality, tokens))
+    return found
 
 
 def telling_words(topics: Topics, corpus: Corpus, count: int) -> tuple[Ints, Floats]:
@@ -67,20 +82,27 @@ def telling_words(topics: Topics, corpus: Corpus, count: int) -> tuple[Ints, Flo
     return ids, np.take_along_axis(weights, ids, axis=1)
 
 
-def reviews_using(corpus: Corpus, groups: Sequence[Sequence[str]]) -> Iterator[Ints]:
-    """For each group of words, the positions of the reviews that use any of them."""
+def reviews_using(corpus: Corpus, groups: Sequence[Sequence[str]]) -> Flags:
+    """(groups, reviews): whether each review uses any of each group's words."""
     known = [ids[ids >= 0] for ids in map(corpus.ids_of, groups)]
-    users = _users(corpus, np.unique(np.concatenate(known)))
-    for ids in known:
-        using = np.zeros(_review_count(corpus), bool)
-        for word in ids.tolist():
-            using[users[word]] = True
-        yield np.flatnonzero(using)
+    using = np.zeros((len(groups), corpus.reviews[-1] + 1), bool)
+    for first, part, count in map(_from_zero, corpus.parts()):
+        users = _users(part, count, np.unique(np.concatenate(known)))
+        for flags, ids in zip(using[:, first:], known, strict=True):
+            for word in ids.tolist():
+                flags[users[word]] = True
+    return using
 
 
-def _users(corpus: Corpus, words: Ints) -> dict[int, Ints]:
-    """Each of some sorted word ids -> the reviews that use it."""
-    count, wanted = _review_count(corpus), np.zeros(len(corpus.vocabulary), bool)
+def _from_zero(part: Corpus) -> tuple[int, Corpus, int]:
+    """A part's first review, the part with its reviews counted from there, and their number."""
+    first, last = int(part.reviews[0]), int(part.reviews[-1])
+    return first, replace(part, reviews=part.reviews - first), last - first + 1
+
+
+def _users(corpus: Corpus, count: int, words: Ints) -> dict[int, Ints]:
+    """Each of some sorted word ids -> those of the `count` reviews that use it."""
+    wanted = np.zeros(len(corpus.vocabulary), bool)
     wanted[words] = True
     kept = wanted[corpus.words]
     reviews = np.repeat(corpus.reviews, corpus.lengths)[kept]
@@ -88,7 +110,3 @@ def _users(corpus: Corpus, words: Ints) -> dict[int, Ints]:
     uses = uses[np.diff(uses, prepend=-1) > 0]
     groups = np.split(uses % count, np.searchsorted(uses // count, words))[1:]
     return dict(zip(words.tolist(), groups, strict=True))
-
-
-def _review_count(corpus: Corpus) -> int:
-    return int(corpus.reviews[-1]) + 1

@@ -72,7 +72,7 @@ def assign(
 
 def tokenised_as(domain: StoredDomain, export: readers.Export) -> Corpus:
     """Every record of an export, under the text settings that a domain was learned with."""
-    texts = [review.text for review in export.reviews]
+    texts = export.reviews.texts
     settings = replace(TextSettings(**domain.text_settings), tokenised=export.tokenised)
     settings = settled(settings, texts)
     learning = from_data(Settings, domain.settings)

@@ -4,6 +4,7 @@ From the weakest: the default, what the domain was last learned with, the top of
 file's table for the domain, and what the caller gave.
 """
 
+import os
 import re
 import tomllib
 from collections.abc import Callable, Mapping
@@ -30,7 +31,7 @@ class JobOptions:
 
     kb: str | None = None
     jobs: int | None = None
-    """Domains learned at once; by default, one for each core."""
+    """Threads; by default, one for each core."""
     cluster: str | None = None
     """A Dask scheduler's address."""
     pattern: str = DATED_NAME
@@ -49,6 +50,11 @@ class JobOptions:
             raise LifelongError(f"the pattern is not a regular expression: {error}") from None
         if not groups:
             raise LifelongError("the pattern needs a group, in brackets, for the domain's name")
+
+    @property
+    def threads(self) -> int:
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        return self.jobs or cores or 1
 
 
 @dataclass(frozen=True)

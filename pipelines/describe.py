@@ -1,15 +1,41 @@
 """What turns stored topics into answers: mentions, labels, themes and figures."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import compress, count
 
 from sqlalchemy import Connection
 
 from kb import figures, labels, themes
-from kb.records import Change, Learned
+from kb.records import Change
+from lifelong.corpus import Corpus
+from lifelong.description import Description
 from lifelong.findings import beyond_chance, rating_shift, share_shift
-from lifelong.labels import key_phrases, label
-from lifelong.mentions import find_mentions, reviews_using
-from lifelong.themes import centre, choose_theme, leading_words, theme_label, topic_profiles
+from lifelong.labels import label
+from lifelong.mentions import reviews_using
+from lifelong.themes import centre, choose_theme, leading_words, theme_label
+
+
+@dataclass(frozen=True, eq=False)
+class Learned:
+    """A domain whose run has just been stored."""
+
+    domain_id: int
+    run_id: int
+    corpus: Corpus
+    """Pruned, as the learner saw it."""
+    description: Description
+    topic_ids: Sequence[int]
+    """The lasting id of each row of the topics."""
+    earlier_topic_ids: Sequence[int]
+
+    @property
+    def new_topic_ids(self) -> set[int]:
+        return set(self.topic_ids) - set(self.earlier_topic_ids)
+
+    @property
+    def retired_topic_ids(self) -> list[int]:
+        return sorted(set(self.earlier_topic_ids) - set(self.topic_ids))
 
 
 def describe_wave(connection: Connection, learned: Sequence[Learned]) -> None:
@@ -17,8 +43,7 @@ def describe_wave(connection: Connection, learned: Sequence[Learned]) -> None:
     placed = [_place_in_themes(connection, domain) for domain in learned]
     for domain, theme_ids in zip(learned, placed, strict=True):  # now that the themes have settled
         _count(connection, domain, theme_ids)
-        if domain.new_topic_ids:
-            _label_new_topics(connection, domain)
+        _label_new_topics(connection, domain)
 
 
 def shifts(connection: Connection, domain_id: int, known_reviews: int) -> list[Change]:
@@ -46,8 +71,7 @@ def tidy_themes(connection: Connection) -> None:
 
 
 def _count(connection: Connection, domain: Learned, theme_ids: Sequence[int]) -> None:
-    found = find_mentions(domain.corpus, domain.result.topics, domain.result.doc_topic)
-    mentions = dict(zip(domain.topic_ids, found, strict=True))
+    mentions = dict(zip(domain.topic_ids, domain.description.mentions, strict=True))
     words = [leading_words(themes.load_profile(connection, theme_id)) for theme_id in theme_ids]
     users = zip(theme_ids, reviews_using(domain.corpus, words), strict=True)
     figures.store_mentions(connection, domain.domain_id, mentions)
@@ -55,13 +79,12 @@ def _count(connection: Connection, domain: Learned, theme_ids: Sequence[int]) ->
         connection,
         domain.domain_id,
         {topic_id: own.reviews.data for topic_id, own in mentions.items()},
-        {theme_id: positions.data for theme_id, positions in users},
+        {theme_id: compress(count(), using.data) for theme_id, using in users},
     )
 
 
 def _label_new_topics(connection: Connection, domain: Learned) -> None:
-    phrases = key_phrases(domain.corpus, domain.result.topics, domain.result.doc_topic)
-    for topic_id, own in zip(domain.topic_ids, phrases, strict=True):
+    for topic_id, own in zip(domain.topic_ids, domain.description.phrases, strict=True):
         if topic_id in domain.new_topic_ids:
             positions = {position for phrase in own for position in phrase.reviews}
             texts = labels.texts_at(connection, domain.domain_id, positions)
@@ -70,7 +93,7 @@ def _label_new_topics(connection: Connection, domain: Learned) -> None:
 
 def _place_in_themes(connection: Connection, domain: Learned) -> list[int]:
     """Returns the themes that the domain is now in."""
-    own = topic_profiles(domain.result.topics, domain.corpus)
+    own = domain.description.profiles
     candidates = themes.themes_holding(connection, set().union(*own))
     before = themes.themes_of_topics(connection, domain.domain_id)
     placed = set()

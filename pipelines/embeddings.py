@@ -78,7 +78,7 @@ def load_corpus_for(connection: "Connection", domain: StoredDomain, settings: Se
     corpus = load_corpus(connection, domain.id)
     if not settings.reads_sentences:
         return corpus
-    reviews = review_texts(connection, domain.id).values()
+    reviews = (text for _, text in review_texts(connection, domain.id))
     wording = Sentences.of(reviews, from_data(TextSettings, domain.text_settings), settings)
     wording.recall(connection, domain.id)
     return wording.embedded(corpus)

@@ -127,7 +127,7 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
             raise ValueError("give a list of reviews, not one string")
         rows = given if hasattr(given, "shape") else list(given)
         if getattr(rows, "ndim", 1) == 1 and any(isinstance(row, str) for row in rows):
-            texts = [review.text for review in read_texts(rows, "").reviews]
+            texts = list(read_texts(rows, "").reviews.texts)
             text = settled(replace(self._text, tokenised=False), texts)
             self._text = text if fitting else self._text
             corpus = tokenise(texts, text)

@@ -63,6 +63,8 @@ def ingest(
                     outcomes.append(
                         Outcome(source.domain, "failed", source=source.label, error=error)
                     )
+            for intake in intakes.values():
+                intake.close(connection)
         taken = [intake for intake in intakes.values() if intake.sources]
         idle = [each for each in taken if each.stored and each.status == "unchanged"]
         job = Job(kb, "ingest", config.chosen(JobOptions), progress)

@@ -121,6 +121,8 @@ def _survey(connection: "Connection", job: Job, inbox: Path, config: Config) -> 
             night.intake(name)
     for name in reviews.waiting_domains(connection):
         night.intake(name).recall(connection)
+    for intake in night.intakes.values():
+        intake.close(connection)
     for name in config.domains.keys() - night.intakes.keys() - {each.domain for each in arrivals}:
         log.info("The settings for %r match no domain", name)
     return night
@@ -197,6 +199,6 @@ def _record(job: Job, night: _Night, outcomes: Sequence[Outcome]) -> None:
             if intake.stored:
                 unstored.update(intake.sources)
             else:
-                reviews.set_waiting(connection, intake.name, intake.added.values())
+                reviews.set_waiting(connection, intake.name, intake.added)
         read = {path: file for path, file in night.read.items() if path not in unstored}
         mark_files(connection, read, night.gone)

@@ -8,6 +8,7 @@ import numpy as np
 from lifelong.arrays import Floats
 from lifelong.knowledge.curated import obey
 from lifelong.knowledge.links import Links
+from lifelong.learners.excerpts import completed, excerpt
 from lifelong.learners.growth import grown_topics
 from lifelong.learners.headwords import Headwords
 from lifelong.learners.merging import merged, spare_topics
@@ -16,12 +17,11 @@ from lifelong.learners.study import Recipe, Study
 from lifelong.learners.task import Fit, Progress, Task
 from lifelong.sampling.chain import Chain
 from lifelong.sampling.refining import Refiner
+from lifelong.sampling.settling import MOST_SWEEPS, run_until_settled
 from lifelong.settings import USUAL_TOPICS
 from lifelong.topics import Topics
 
 _DOC_PRIOR, _WORD_PRIOR = 0.1, 0.15
-_SWEEPS, _SWEEP_BUDGET = (150, 400), 100_000_000
-"""A large domain settles in fewer sweeps: the budget of token draws, within these bounds."""
 _SAMPLES = 5
 _STEPS, _CONTINUING_STEPS = (40, 30), (0, 8)
 """Of refining: free ones, then ones that also press on the top words."""
@@ -40,27 +40,33 @@ def fit_default(
     progress: Progress,
     recipe: Recipe | None = None,
 ) -> Fit:
-    corpus, previous, known = task.corpus, task.previous, task.known_documents
-    study, sweeps = Study(corpus, task.knowledge, recipe or Recipe()), task.settings.sweeps or 0
-    start, steps = None, _STEPS
+    whole, previous, known = task.corpus, task.previous, task.known_documents
+    start, steps, sweeps, subjects_from = None, _STEPS, task.settings.sweeps or 0, 0
     if previous is not None and known is not None:
         topics = max(topics, len(previous))
-        if 2 * corpus.starts[known] >= len(corpus.words):
-            start = grown_topics(previous, corpus, known, topics, random)
-            topics = start.shape[1]
-            if known < len(corpus) and topics == len(previous) and not sweeps:
+        if 2 * whole.starts[known] >= len(whole.words):
+            start = grown_topics(previous, whole, known, topics, random)
+            if start.shape[1] > topics:
+                topics, subjects_from = start.shape[1], known
+            elif known < len(whole) and topics == len(previous) and not sweeps:
                 steps = _CONTINUING_STEPS
+    corpus = excerpt(whole, topics, subjects_from)
+    if start is not None:
+        start = start[whole.ids_of(corpus.vocabulary)]
+    study = Study(corpus, task.knowledge, recipe or Recipe())
     if start is None or sweeps:
-        sweeps = sweeps or int(np.clip(_SWEEP_BUDGET // len(corpus.words), *_SWEEPS))
-        spare = spare_topics(corpus, topics) if start is None else 0
+        count = topics + (spare_topics(topics) if start is None else 0)
         first = None if start is None else drawn_assignments(start, corpus, random)
-        chain = Chain(
-            corpus, topics + spare, _DOC_PRIOR, _WORD_PRIOR * _thinning(topics), random, first
+        priors = _DOC_PRIOR, _WORD_PRIOR * _thinning(topics)
+        start, sweeps = _sample(
+            study,
+            Chain(corpus, count, *priors, random, first, task.threads),
+            sweeps,
+            lambda share: progress(0.6 * share),
         )
-        start = _sample(study, chain, sweeps, lambda share: progress(0.6 * share))
     word_topic, links = _refine(study, start, topics, steps, lambda s: progress(0.6 + 0.4 * s))
     return Fit(
-        Topics.from_counts(corpus.vocabulary, word_topic),
+        completed(Topics.from_counts(corpus.vocabulary, word_topic), whole),
         sweeps,
         tuple(teacher.prior.name for teacher in study.teachers),
         study.kin(word_topic).matches(),
@@ -73,31 +79,34 @@ def _thinning(topics: int) -> float:
     return float(min(1, USUAL_TOPICS / topics) ** 0.7)
 
 
-def _sample(study: Study, chain: Chain, sweeps: int, progress: Progress) -> Floats:
-    """Run half the sweeps as LDA and half with knowledge. Gives the last few urns, summed."""
-    done = 0
+def _sample(study: Study, chain: Chain, asked: int, progress: Progress) -> tuple[Floats, int]:
+    """Run as LDA, then as long again with knowledge. Gives the last urns summed, and the sweeps."""
+    done, sweeps = 0, asked or 2 * MOST_SWEEPS
 
     def report(more: int) -> None:
         nonlocal done
         done += more
         progress(done / sweeps)
 
-    chain.run(sweeps // 2, report)
+    if asked:
+        chain.run(sweeps // 2, report)
+    else:
+        sweeps = 2 * run_until_settled(chain, report)
     study.teach(chain)
     chain.run(sweeps // 4, report)
     balls = np.zeros(chain.word_topic.shape)
     for left in range(_SAMPLES, 0, -1):
         chain.run((sweeps - done) // left, report)
         balls += chain.urn()
-    return balls
+    return balls, sweeps
 
 
 def _refine(
     study: Study, start: Floats, topics: int, steps: tuple[int, int], progress: Progress
 ) -> tuple[Floats, Links]:
     """Fit the own and lent word pairs, from (V, at least `topics`) weights."""
-    corpus, bags, (free, pressed) = study.corpus, study.bags(), steps
-    pairs, synonyms = bags.pairs(), study.synonym_promotions(start, bags.degrees)
+    corpus, (pairs, degrees), (free, pressed) = study.corpus, study.pairs(), steps
+    synonyms = study.synonym_promotions(start, degrees)
     smoothing = (
         _SMOOTHING * _thinning(topics) * study.relative_frequencies(_SMOOTHING_POWER)[:, None]
     )
@@ -106,7 +115,7 @@ def _refine(
 
     def refiner_from(word_topic: Floats) -> Refiner:
         given_word = word_topic / word_topic.sum(axis=1, keepdims=True)
-        counts = given_word * bags.degrees[:, None]
+        counts = given_word * degrees[:, None]
         return Refiner(pairs, counts, smoothing + given_word * alone, synonyms)
 
     refiner = refiner_from(start)
@@ -118,7 +127,7 @@ def _refine(
     for step in range(free + pressed):
         if step == free:
             links = study.links(refiner.balls)
-            headwords = Headwords(links, bags.degrees.sum())
+            headwords = Headwords(links, degrees.sum())
         refiner.step()
         obey(refiner.balls, study.curated, corpus)
         if step >= free:

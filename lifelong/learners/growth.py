@@ -35,7 +35,7 @@ def grown_topics(
 def _new_subjects(corpus: Corpus, known: int) -> Iterator[Floats]:
     """For each group of words that burst out together, the share of each word that it takes."""
     size, first = len(corpus.vocabulary), corpus.starts[known]
-    fresh = corpus.keep_documents(np.arange(len(corpus)) >= known)
+    fresh = corpus.between(known, len(corpus))
     if not first or not len(fresh.words):
         return
     now, before = fresh.word_counts, corpus.word_counts - fresh.word_counts

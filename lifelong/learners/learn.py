@@ -13,7 +13,6 @@ from lifelong.knowledge.curated import obey
 from lifelong.knowledge.records import Knowledge
 from lifelong.learners.auto import choose_topic_count
 from lifelong.learners.identity import continued
-from lifelong.learners.inference import infer
 from lifelong.learners.neural.extra import require_extra
 from lifelong.learners.sizing import topic_count
 from lifelong.learners.task import Fit, Progress, Result, Task
@@ -36,10 +35,10 @@ _LEARNERS = {
 """Module and function, so that a task imports only its own learner."""
 
 
-def learn(task: Task, progress: Progress | None = None) -> Result:
-    """Learn one domain. Pure: the same task gives the same result on any thread."""
+def learn(task: Task, progress: Progress | None = None, threads: int = 1) -> Result:
+    """Learn one domain. Pure: the same task gives the same result on any number of threads."""
     report = progress or (lambda share: None)
-    task = replace(task, knowledge=_usable_knowledge(task))
+    task = replace(task, knowledge=_usable_knowledge(task), threads=threads)
     count = topic_count(task.corpus, task.settings)
     trials: dict[int, float] = {}
     if task.settings.topics == "auto":
@@ -48,7 +47,6 @@ def learn(task: Task, progress: Progress | None = None) -> Result:
     topics, corpus = fit.topics, task.corpus
     return Result(
         **vars(fit),
-        doc_topic=infer(topics, corpus),
         continues=continued(task.previous, topics, corpus) if task.previous else {},
         trials=trials,
     )

@@ -6,17 +6,12 @@ A chain with exactly K topics often splits one subject and joins two others, and
 import numpy as np
 
 from lifelong.arrays import Floats
-from lifelong.corpus import Corpus
 
 _SPARE_SHARE, _MOST_SPARE = 0.6, 16
-_MOST_TOKENS = 1_000_000
-"""Above this, sampling is most of the work, and spare topics would nearly double it."""
 
 
-def spare_topics(corpus: Corpus, topics: int) -> int:
-    return (
-        min(round(_SPARE_SHARE * topics), _MOST_SPARE) if len(corpus.words) <= _MOST_TOKENS else 0
-    )
+def spare_topics(topics: int) -> int:
+    return min(round(_SPARE_SHARE * topics), _MOST_SPARE)
 
 
 def merged(word_topic: Floats, topics: int) -> Floats:

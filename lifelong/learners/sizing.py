@@ -2,6 +2,8 @@
 
 from math import isqrt
 
+import numpy as np
+
 from lifelong.corpus import Corpus
 from lifelong.errors import LifelongError
 from lifelong.settings import MIN_TOPICS, USUAL_TOPICS, Settings
@@ -14,7 +16,7 @@ _USUAL_WORDS_PER_TOPIC = 4
 
 def most_topics(corpus: Corpus) -> int:
     """Each topic needs a word, a document and a few tokens of its own."""
-    documents = int((corpus.lengths > 0).sum())
+    documents = int(np.count_nonzero(corpus.starts[1:] > corpus.starts[:-1]))
     return min(len(corpus.vocabulary), documents, len(corpus.words) // _LEAST_TOKENS_PER_TOPIC)
 
 

@@ -42,7 +42,7 @@ class Stages:
         in_rounds: bool = False,
     ) -> None:
         start = starting_assignments(task, topics, random)
-        self.chain = Chain(task.corpus, topics, DOC_PRIOR, WORD_PRIOR, random, start)
+        self.chain = Chain(task.corpus, topics, DOC_PRIOR, WORD_PRIOR, random, start, task.threads)
         self._task, self._progress, self._done = task, progress, 0
         self.lesson: dict[str, NDArray[Any]] = {}
         plain = start is None or not in_rounds

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lifelong.arrays import Floats
-from lifelong.cooccurrence import Bags, pair_gain
+from lifelong.cooccurrence import Bags, Pairs, pair_gain
 from lifelong.corpus import Corpus
 from lifelong.knowledge.kin import Kin
 from lifelong.knowledge.links import Links
@@ -41,11 +41,12 @@ class Study:
         self._synonyms = Synonyms.of(knowledge.vectors, corpus)
         self.teachers = find_teachers(knowledge.priors, corpus, self._test)
 
-    def bags(self) -> Bags:
-        """The own documents, and those that the teachers lend."""
-        if not (self.teachers and self._recipe.lent_pairs):
-            return self._own
-        return Bags.joined([self._own, lent_bags(self.teachers, self._frequencies)])
+    def pairs(self) -> tuple[Pairs, Floats]:
+        """Of the own documents and those that the teachers lend, with each word's part in them."""
+        bags = self._own
+        if self.teachers and self._recipe.lent_pairs:
+            bags = Bags.joined([bags, lent_bags(self.teachers, self._frequencies)])
+        return bags.pairs(), bags.degrees
 
     def kin(self, word_topic: Floats) -> Kin:
         return Kin.of(word_topic, self.teachers, self._synonyms)

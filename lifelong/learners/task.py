@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from lifelong.arrays import Floats
 from lifelong.corpus import Corpus
 from lifelong.knowledge.records import Knowledge, Link, Match
 from lifelong.settings import Settings
@@ -24,6 +23,8 @@ class Task:
     known_documents: int | None = None
     """Given for a domain that grew under unchanged settings: `previous` has seen this many of
     the first documents, and the learner continues from it."""
+    threads: int = 1
+    """How many may sample a large domain, as `learn` was told."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,8 +43,8 @@ class Fit:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Result(Fit):
-    doc_topic: Floats
-    """float32 (D, K): a distribution for each document; all zeros where it has no word."""
+    """`infer` gives the topics of its documents, which may be too many to hold at once."""
+
     continues: Mapping[int, int] = field(default_factory=dict)
     """Topic row -> the row of `Task.previous` that it continues. Other topics are new."""
     trials: Mapping[int, float] = field(default_factory=dict)

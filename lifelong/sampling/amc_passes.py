@@ -14,7 +14,7 @@ from lifelong.arrays import Floats, Ints
 from lifelong.sampling.chain import Chain
 from lifelong.sampling.compiling import inlined, kernel
 from lifelong.sampling.lanes import LANES, load, load_counts, splat, store, where_at_most
-from lifelong.sampling.sweep import MAX_BLOCK, Documents, Tokens, Urn, sweep
+from lifelong.sampling.sweep import MAX_BLOCK, Documents, Tokens, Urn, fill_urn, recount, sweep
 
 _BATCH_WEIGHTS = 50_000_000
 """Topic weights computed between returns to Python."""
@@ -88,9 +88,12 @@ def _sweep_with_links(
     cannot: Arrows,
     random: np.random.Generator,
 ) -> None:
-    topics, tokens, documents, urn = arguments[1:5]
+    topics, tokens, documents, urn, promotions, scratch = arguments[1:7]
     for _ in range(sweeps):
+        fill_urn(urn, promotions)
+        scratch.gained[:] = 0
         sweep(1, *arguments)
+        recount(urn)
         if len(cannot.sources):
             evict(topics, tokens, documents, urn, lengths, cannot, random)
         draw_senses(urn, senses, random)

@@ -40,7 +40,7 @@ class _Cache(FunctionCache):  # type: ignore[misc]
             return self._load_overload(signature, context)
 
     def _index_key(self, signature: Any, codegen: Any) -> Any:
-        """numba watches only a kernel's own file, but kernels are built from parts in this folder."""
+        """numba watches only a kernel's own file, but kernels share the parts in this folder."""
         return *super()._index_key(signature, codegen), _SHARED_SOURCE
 
 

@@ -113,6 +113,15 @@ def store(builder: Any, array: Any, offset: Any, lanes: Any) -> None:
     builder.store(lanes, _address(builder, array, offset), align=4)
 
 
+@_operation(types.void, types.Array, types.intp)
+def prefetch(builder: Any, array: Any, offset: Any) -> None:
+    """Start to bring the value at a flat offset into the cache."""
+    address = builder.bitcast(builder.gep(array, [offset]), cgutils.voidptr_t)
+    kind = ir.FunctionType(ir.VoidType(), [address.type, _INT, _INT, _INT])
+    function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    builder.call(function, [address, _INT(0), _INT(3), _INT(1)])
+
+
 @_operation(_lanes, types.float32)
 def splat(builder: Any, value: Any) -> Any:
     return _repeat(builder, value)

@@ -4,6 +4,7 @@ A pair of words is drawn from one topic: P(w, w′) = Σ_k m_kw · m_kw′ / m_k
 sentence is too short to have a topic mixture worth estimating, and this model needs none.
 """
 
+import numpy as np
 from numba import uint64
 
 from lifelong.arrays import Floats, Ints
@@ -35,15 +36,10 @@ class Refiner:
     def step(self) -> None:
         pairs, urn, topics = self._pairs, self._urn, self.balls.shape[1]
         self._inverse[:topics] = 1 / urn.masses[:topics]
-        _expect(
-            pairs.starts,
-            pairs.partners,
-            pairs.weights,
-            urn.balls,
-            self._inverse,
-            self._given_topic,
-            urn.counts,
-        )
+        given_topic = np.multiply(urn.balls, self._inverse, out=self._given_topic)
+        # A word's pairs with itself are unobserved, not absent: count those expected.
+        np.multiply(given_topic, urn.balls, out=urn.counts)
+        _expect(pairs.starts, pairs.partners, pairs.weights, urn.balls, given_topic, urn.counts)
         fill_urn(urn, self.promotions)
 
 
@@ -53,18 +49,11 @@ def _expect(
     partners: Ints,
     weights: Floats,
     balls: Floats,
-    inverse: Floats,
     given_topic: Floats,
     counts: Floats,
 ) -> None:
     """Share each pair's weight among the topics, and add it to both words' counts."""
-    width = len(inverse)
-    for row in range(0, balls.size, width):
-        for chunk in range(0, width, LANES):
-            likelihood = load(balls, row + chunk) * load(inverse, chunk)
-            store(given_topic, row + chunk, likelihood)
-            # A word's pairs with itself are unobserved, not absent: count those expected.
-            store(counts, row + chunk, likelihood * load(balls, row + chunk))
+    width = balls.shape[1]
     if width == LANES:  # as a constant, which removes the inner loops
         _share(LANES, starts, partners, weights, balls, given_topic, counts)
     else:
@@ -82,14 +71,19 @@ def _share(
     counts: Floats,
 ) -> None:
     for word in range(len(starts) - 1):
+        # The word's first sixteen topics stay in registers, so that no sum waits for memory.
         row = word * width
+        own, gained = load(given_topic, row), splat(0.0)
         for entry in range(uint64(starts[word]), uint64(starts[word + 1])):
             other = partners[entry] * width
-            joint = splat(-0.0)
-            for chunk in range(0, width, LANES):
+            joint = first = own * load(balls, other)
+            for chunk in range(LANES, width, LANES):
                 joint = joint + load(given_topic, row + chunk) * load(balls, other + chunk)
             scale = splat(weights[entry]) / total(joint)
-            for chunk in range(0, width, LANES):
+            gained = gained + first * scale
+            store(counts, other, load(counts, other) + first * scale)
+            for chunk in range(LANES, width, LANES):
                 shares = load(given_topic, row + chunk) * load(balls, other + chunk) * scale
                 store(counts, row + chunk, load(counts, row + chunk) + shares)
                 store(counts, other + chunk, load(counts, other + chunk) + shares)
+        store(counts, row, load(counts, row) + gained)

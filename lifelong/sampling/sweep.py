@@ -27,6 +27,7 @@ from lifelong.sampling.lanes import (
     load,
     load_counts,
     lowest_bit,
+    prefetch,
     splat,
     store,
     unequal_bits,
@@ -36,10 +37,12 @@ from lifelong.sampling.lanes import (
 
 MAX_BLOCK = 64
 EVERY_TOPIC = -1
+_CACHED_BYTES = 1 << 20
+"""Counts that take more than this are fetched a block ahead."""
 
 
 class Tokens(NamedTuple):
-    """In the order of visiting, then `MAX_BLOCK` zeros so that a vector may overrun."""
+    """In the order of visiting, then `MAX_BLOCK` more, which are only read."""
 
     documents: Ints
     words: Ints
@@ -63,7 +66,7 @@ class Urn(NamedTuple):
     added: Floats
     """The prior and the promoted balls."""
     balls: Floats
-    """`counts + added`. A sweep updates this alone, and recovers `counts` afterwards."""
+    """`counts + added`. A sweep updates this alone, and `recount` recovers `counts`."""
     masses: Floats
     """One row: each topic's balls when the urn was filled."""
 
@@ -132,6 +135,13 @@ def fill_urn(urn: Urn, promotions: Promotions) -> None:
 
 
 @kernel
+def recount(urn: Urn) -> None:
+    counts, added, balls = urn.counts.ravel(), urn.added.ravel(), urn.balls.ravel()
+    for i in range(len(counts)):
+        counts[i] = np.rint(balls[i] - added[i])
+
+
+@kernel
 def sweep(
     sweeps: int,
     block: int,
@@ -143,15 +153,21 @@ def sweep(
     scratch: Scratch,
     counter: Ints,
 ) -> None:
-    """Resample every token `sweeps` times. `counter` is the generator's state, carried onward."""
+    """Resample the tokens `sweeps` times, between the caller's `fill_urn` and `recount`.
+
+    `counter` is the generator's state, carried onward.
+    """
     size, width = len(tokens.words) - MAX_BLOCK, len(urn.masses)
-    promoting = len(promotions.amounts) > 0
+    uncached = documents.counts.nbytes + urn.balls.nbytes > _CACHED_BYTES
     for done in range(sweeps):
-        if promoting or done == 0:
+        if done and len(promotions.amounts):
+            recount(urn)
             fill_urn(urn, promotions)
             scratch.gained[:] = 0
         for start in range(0, size, block):
             count = min(block, size - start)
+            if uncached:
+                _fetch_rows(start + count, tokens, documents.counts, urn.balls, width)
             _invert_masses(urn.masses, scratch)
             _fill_uniforms(scratch.uniforms, counter)
             if width == LANES:  # as a constant, which removes the inner loop
@@ -160,10 +176,14 @@ def sweep(
                 _weigh(width, start, count, tokens, documents, urn.balls, scratch)
             _draw(width, topics, count, scratch)
             _apply(start, count, tokens, documents.counts, urn.balls, scratch)
-        if promoting or done == sweeps - 1:
-            counts, added, balls = urn.counts.ravel(), urn.added.ravel(), urn.balls.ravel()
-            for i in range(len(counts)):
-                counts[i] = np.rint(balls[i] - added[i])
+
+
+@inlined
+def _fetch_rows(start: int, tokens: Tokens, doc_topic: Ints, balls: Floats, width: int) -> None:
+    for position in range(start, start + MAX_BLOCK):
+        doc_row, word_row, _ = _token(tokens, position, width)
+        prefetch(doc_topic, doc_row)
+        prefetch(balls, word_row)
 
 
 @inlined

@@ -25,10 +25,8 @@ class Language:
 def detect(texts: Sequence[str]) -> str:
     step = max(1, len(texts) // _SAMPLED_TEXTS)
     sample = "\n".join(text[:_SAMPLED_CHARACTERS] for text in texts[::step])
-    han, kana, latin_words = (
-        sum(1 for _ in re.finditer(pattern, sample))
-        for pattern in (f"[{HAN}]", "[ぁ-ヺｦ-ﾝ]", "[A-Za-z]+")
-    )
+    han, kana = (sum(map(len, re.findall(f"[{script}]+", sample))) for script in (HAN, "ぁ-ヺｦ-ﾝ"))
+    latin_words = len(re.findall("[A-Za-z]+", sample))
     # The Chinese tokeniser copes with English far better than the other way round.
     if 4 * (han + kana) <= latin_words or not han + kana:
         return "en"

@@ -43,15 +43,19 @@ class Lexicon:
         self._kept, self._negating = bytearray([False, True]), bytearray(2)
         self._piece_number = _Memo(lambda piece: self._number(self._word(piece))).__getitem__
 
-    def encode(self, lines: str) -> tuple[Ints, Ints]:
-        """The numbers of the words that are kept, and how many of them each line has."""
-        pieces = self._language.cut(folded(lines, self._name))
+    def cut(self, lines: str) -> list[str]:
+        """Touches nothing that `encode` does, so another thread may run it."""
+        return self._language.cut(folded(lines, self._name))
+
+    def encode(self, pieces: list[str]) -> tuple[Ints, Ints]:
+        """The numbers of the words that are kept, and the bounds of each line among them."""
         numbers: Ints = np.fromiter(map(self._piece_number, pieces), np.int32, len(pieces))
         if self._language.negation:
             self._join(numbers, self._language.negation)
         numbers = numbers[np.frombuffer(self._kept, bool)[numbers]]
         ends = numbers == _LINE_END
-        return numbers[~ends], np.diff(np.flatnonzero(ends), prepend=-1) - 1
+        places = np.flatnonzero(ends)
+        return numbers[~ends], np.append(0, places - np.arange(len(places)))
 
     def compact(self, batches: list[Ints]) -> tuple[str, ...]:
         """The words that the batches use. The batches are renumbered to match."""

@@ -4,18 +4,26 @@ Sentences are joined into batches, a line each, so that folding and segmenting r
 code over long strings, and Python looks at each distinct piece only once.
 """
 
-from collections.abc import Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import islice
+from typing import TypeVar
 
 import numpy as np
 
+from lifelong.arrays import Ints
 from lifelong.corpus import Corpus
 from lifelong.text.language import detect
 from lifelong.text.lexicon import Lexicon
 from lifelong.text.settings import TextSettings
 from lifelong.text.splitting import split
 
-_BATCH_CHARACTERS = 16_000
+_In = TypeVar("_In")
+_Out = TypeVar("_Out")
+
+_BATCH_CHARACTERS, _BATCHES_AHEAD = 16_000, 4
 _PACKAGES = {
     "zh": ("rjieba", "opencc", "stopwordsiso"),
     "en": ("simplemma", "stopwordsiso"),
@@ -36,25 +44,22 @@ def sentences(text: str, settings: TextSettings) -> list[str]:
     return parts if parts and settings.unit == "sentence" else [", ".join(parts)]
 
 
-def tokenise(texts: Sequence[str], settings: TextSettings) -> Corpus:
+def tokenise(texts: Sequence[str], settings: TextSettings, threads: int = 1) -> Corpus:
     """The unpruned corpus of texts from `wording.readable`. Its `reviews` index into them."""
     if settings.tokenised or not len(texts):
         return Corpus.of(filter(None, text.split(" ")) for text in texts)
     settings = settled(settings, texts)
     lexicon = Lexicon(settings)
-    words, lengths, documents = [], [], []
-    for batch, counts in _batches(texts, settings):
-        batch_words, batch_lengths = lexicon.encode(batch)
-        words.append(batch_words)
-        lengths.append(batch_lengths)
-        documents += counts
-    vocabulary = lexicon.compact(words)
-    return Corpus(
-        vocabulary,
-        np.concatenate(words),
-        np.cumsum(np.concatenate([[0], *lengths]), dtype=np.int64),
-        np.repeat(np.arange(len(texts), dtype=np.int32), documents),
-    )
+
+    def cut(batch: tuple[str, list[int]]) -> tuple[list[str], Ints]:
+        return lexicon.cut(batch[0]), np.array(batch[1], np.int32)
+
+    # rjieba releases the GIL. The rest is Python, which a third thread would not speed up.
+    batches = _batches(texts, settings)
+    cuts = _ahead(cut, batches) if threads > 1 else map(cut, batches)
+    parts = (Corpus((), *lexicon.encode(pieces), reviews) for pieces, reviews in cuts)
+    numbered = Corpus.joined((), parts)
+    return replace(numbered, vocabulary=lexicon.compact([part.words for part in numbered.parts()]))
 
 
 def segmenter_versions(settings: TextSettings) -> dict[str, str]:
@@ -66,15 +71,25 @@ def segmenter_versions(settings: TextSettings) -> dict[str, str]:
 
 
 def _batches(texts: Sequence[str], settings: TextSettings) -> Iterator[tuple[str, list[int]]]:
-    """Documents as lines, with how many of them each review has."""
+    """Documents as lines, with the position of each one's review."""
     lines: list[str] = []
-    counts: list[int] = []
-    size = 0
-    for position, text in enumerate(texts, 1):
+    reviews: list[int] = []
+    size, last = 0, len(texts) - 1
+    for position, text in enumerate(texts):
         documents = sentences(text, settings)
         lines += documents
-        counts.append(len(documents))
+        reviews += [position] * len(documents)
         size += len(text)
-        if size >= _BATCH_CHARACTERS or position == len(texts):
-            yield "\n".join(lines) + "\n", counts
-            lines, counts, size = [], [], 0
+        if size >= _BATCH_CHARACTERS or position == last:
+            yield "\n".join(lines) + "\n", reviews
+            lines, reviews, size = [], [], 0
+
+
+def _ahead(function: Callable[[_In], _Out], items: Iterable[_In]) -> Iterator[_Out]:
+    """Like `map`, with the calls made a little early on another thread."""
+    with ThreadPoolExecutor(1) as helper:
+        calls = (helper.submit(function, item) for item in items)
+        waiting = deque(islice(calls, _BATCHES_AHEAD))
+        while waiting:
+            waiting.extend(islice(calls, 1))
+            yield waiting.popleft().result()

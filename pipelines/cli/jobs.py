@@ -30,7 +30,7 @@ def job_options(command: Command) -> Command:
     @learning_options
     @text_options
     @click.option(
-        "--jobs", metavar="N", type=click.IntRange(1), help="Tasks at once.  [default: all cores]"
+        "--jobs", metavar="N", type=click.IntRange(1), help="Threads to use.  [default: all cores]"
     )
     @click.option("--cluster", metavar="ADDRESS", help="Hand tasks to this Dask scheduler.")
     @click.option(

@@ -149,7 +149,7 @@ class Split:
             tasks = {n: task(n, number) for n in names if number <= _rounds(settings[n], rounds)}
             if number <= 1 and tasks:
                 _warm_up(min(tasks.values(), key=lambda each: len(each.corpus.words)))
-            calls = [Call(learn, (t,), len(t.corpus.words), reports=True) for t in tasks.values()]
+            calls = [Call(learn, (t,), len(t.corpus.words), long=True) for t in tasks.values()]
             results = workers(calls, partial(progress, f"Round {number}"))
             for name, done in zip(tasks, results, strict=True):
                 topics[name] = done.sound().topics

@@ -104,12 +104,13 @@ def _with_column(source: Any, column: str, options: readers.ReadOptions) -> Tagg
 
 def _from_standard_input(column: str, options: readers.ReadOptions) -> Tagged:
     """The texts and the tags are read in two passes, which a pipe does not allow."""
-    from pipelines.readers.content import read_bytes
+    from pipelines.readers.content import opened
 
     with TemporaryDirectory() as folder:
         copy = Path(folder, "stdin")
         try:
-            copy.write_bytes(read_bytes(STDIN))
+            with opened(STDIN) as stream:
+                copy.write_bytes(stream.read())
             return _with_column(copy, column, options)
         except LifelongError as error:
             cause = str(error).removeprefix(f"{copy}: ")

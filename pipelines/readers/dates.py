@@ -2,11 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable
 from datetime import datetime, timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lifelong.errors import LifelongError
+from pipelines.spool import Spool
 
 _YEARS = range(1970, 2100)
 _UNIX_EPOCH, _SPREADSHEET_EPOCH = datetime(1970, 1, 1), datetime(1899, 12, 30)
@@ -61,17 +62,24 @@ def is_date(cell: str) -> bool:
     return wide <= 2 and len(_LETTERS.findall(cell)) <= _MOST_LETTERS and has_date(cell)
 
 
-def read_dates(cells: Sequence[str], order: str | None) -> list[datetime | None]:
+def read_dates(cells: Iterable[str], order: str | None) -> Spool[datetime | None]:
     """A column's dates. One order of day and month must fit them all."""
-    dates = list(map(_read, cells))
-    if unordered := {date for date in dates if isinstance(date, _Unordered)}:
-        first = next(c for c, date in zip(cells, dates, strict=True) if date in unordered)
-        order = order or _order(unordered, first.strip())
-    return [date.read(order or "") if isinstance(date, _Unordered) else date for date in dates]
+    unordered: dict[tuple[str, str, str], str] = {}
+
+    def read(cell: str) -> datetime | _Unordered | None:
+        if isinstance(date := _read(cell), _Unordered):
+            unordered.setdefault(date.fields, cell)
+        return date
+
+    dates: Spool[Any] = Spool(map(read, cells))
+    if not unordered:
+        return dates
+    order = order or _order(unordered, next(iter(unordered.values())).strip())
+    return Spool(date.read(order) if isinstance(date, _Unordered) else date for date in dates)
 
 
-def _order(dates: set[_Unordered], example: str) -> str:
-    days = [_Unordered(fields, (0, 0, 0)) for fields in {date.fields for date in dates}]
+def _order(dates: Iterable[tuple[str, str, str]], example: str) -> str:
+    days = [_Unordered(fields, (0, 0, 0)) for fields in dates]
     readings = {order: [day.read(order) for day in days] for order in ("dmy", "mdy", "ymd")}
     sound = [any(ways) for ways in zip(*readings.values(), strict=True)]
     fitting = {o: read for o, read in readings.items() if list(map(bool, read)) == sound}

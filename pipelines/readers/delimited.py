@@ -24,16 +24,17 @@ csv.field_size_limit(max(csv.field_size_limit(), limits.FILE_BYTES - 1))
 
 
 def delimited_table(text: Text, extension: str, options: ReadOptions) -> Table:
-    start = text.open().read(_SAMPLED_CHARACTERS)
-    # Files that were joined end to end keep their byte-order marks.
-    lines: Iterator[str] = map(str.lstrip, text.open(), repeat("\ufeff"))
+    start = text.rewound().read(_SAMPLED_CHARACTERS)
     if declared := _SEPARATOR_LINE.match(start):
-        lines, start = islice(lines, 1, None), start[declared.end() :]
+        start = start[declared.end() :]
     separator = declared[1] if declared else _separator(start, extension, options)
+    quoted = not separator and _has_quoted_cells(text, start, extension, options)
+    # Files that were joined end to end keep their byte-order marks.
+    lines = map(str.lstrip, islice(text.rewound(), bool(declared), None), repeat("\ufeff"))
     if separator:
         width = usual_width(_sample(start, separator) or [[]])
         table = grid_table(_rows(lines, separator, width), options, separator)
-    elif _has_quoted_cells(text, start, extension, options):
+    elif quoted:
         table = grid_table(_reader(lines, _NO_SEPARATOR), options, " ")
     else:
         table = grid_table(([line] for line in lines), options)
@@ -94,7 +95,7 @@ def _has_quoted_cells(text: Text, start: str, extension: str, options: ReadOptio
         lines = [[line.strip()] for line in start.splitlines()[:_SAMPLED_ROWS] if line.strip()]
         if not lines or named_header(lines, options) is None:
             return False
-    return _is_well_quoted(text.open(), _NO_SEPARATOR)
+    return _is_well_quoted(text.rewound(), _NO_SEPARATOR)
 
 
 def _is_well_quoted(lines: Iterable[str], separator: str) -> bool:

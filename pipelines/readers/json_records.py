@@ -28,12 +28,12 @@ _MOST_BROKEN_PAGES = 100
 
 
 def is_json(text: Text, extension: str) -> bool:
-    start = text.open().read(4096)
+    start = text.rewound().read(4096)
     return extension in _EXTENSIONS or bool(_BARE.match(start) or _CALLBACK.match(start))
 
 
 def json_table(text: Text, options: ReadOptions) -> Table:
-    whole = text.open().read()
+    whole = text.rewound().read()
     broken_pages: set[int] = set()
     start = list(islice(_values(whole, broken_pages), 2))
     if broken_pages and not start:

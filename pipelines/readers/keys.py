@@ -22,6 +22,7 @@ from hashlib import blake2b
 from itertools import chain
 
 from lifelong.text.wording import FOLLOW_UP, letters, parts
+from pipelines.spool import Spool
 
 NO_KEY = bytes(16)
 """Of a record with no text."""
@@ -39,15 +40,18 @@ _NOBODY = re.compile(r"\*|匿名|^.$|^(?:anonymous|guest|amazon customer|京东�
 class Records:
     """An export's columns, each as long as `texts`."""
 
-    texts: list[str]
-    ids: Sequence[str | None]
-    ratings: Sequence[float | None]
-    dates: Sequence[datetime | None]
-    products: Sequence[str | None]
-    buyers: Sequence[str | None]
+    texts: Spool[str]
+    ids: Spool[str | None]
+    ratings: Spool[float | None]
+    dates: Spool[datetime | None]
+    products: Spool[str | None]
+    buyers: Spool[str | None]
 
-    def only(self, rows: Sequence[int]) -> "Records":
-        return Records(*([column[row] for row in rows] for column in vars(self).values()))
+    def split(self, groups: Iterable[Sequence[int]]) -> Iterator["Records"]:
+        """The records of each group of rows."""
+        columns = [list(column) for column in vars(self).values()]
+        for rows in groups:
+            yield Records(*(Spool(map(column.__getitem__, rows)) for column in columns))
 
 
 def review_keys(records: Records) -> list[bytes]:
@@ -76,7 +80,9 @@ def review_keys(records: Records) -> list[bytes]:
         else:
             key = _PLACED + _digest(said, f"{when} {rating} {product}")[1:5]
         keys.append(key)
-    _place(keys, records.ids if id_spread > 0.9 else None)
+    del ranks  # as large as the keys
+    if any(map(is_placed, keys)):
+        _place(keys, list(records.ids) if id_spread > 0.9 else None)
     return keys
 
 
@@ -147,8 +153,6 @@ def _places(key: bytes) -> list[bytes]:
 
 def _place(keys: list[bytes], row_numbers: Sequence[str | None] | None) -> None:
     """Complete the keys that so far hold only what they say."""
-    if not any(map(is_placed, keys)):
-        return
     first_rows = dict(zip(reversed(keys), range(len(keys) - 1, -1, -1), strict=True))
     twins = Twins()
     serials: Counter[bytes] = Counter()
@@ -195,7 +199,7 @@ def _has_time(date: datetime | None) -> bool:
     return date is not None and (date.hour, date.minute, date.second) != (0, 0, 0)
 
 
-def _spread(values: Sequence[str | None], texts: list[str]) -> float:
+def _spread(values: Sequence[str | None], texts: Sequence[str]) -> float:
     """1 where no value stands beside two texts, and near 0 for a constant."""
     distinct = set(filter(None, values))
     if len(distinct) == sum(map(bool, values)):

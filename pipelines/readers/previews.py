@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
+from itertools import islice
 from pathlib import Path
 
 from lifelong.text.settings import TextSettings
@@ -48,14 +49,14 @@ def previews(
 
 def _preview(export: Export, settings: TextSettings, shown: int) -> Preview:
     sifted = sift(export, frozenset())
-    texts = [review.text for review in sifted.added]
+    texts = sifted.added.texts
     settings = settled(replace(settings, tokenised=export.tokenised), texts)
     corpus = tokenise(texts[:shown], settings)
     reviews = [
         TokenisedReview(
             first.row, first.id, first.rating, first.date, first.product, first.text, []
         )
-        for first in sifted.added[:shown]
+        for first in islice(sifted.added, shown)
     ]
     for document, position in enumerate(corpus.reviews):
         reviews[position].documents.append(corpus.document(document))

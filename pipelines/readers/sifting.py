@@ -2,27 +2,27 @@
 
 from collections.abc import Collection
 
+from lifelong.text.wording import parts
 from pipelines.readers.keys import NO_KEY, Twins, is_placed, runs
-from pipelines.readers.records import Export, Review, Sifted
+from pipelines.readers.records import Export, Sifted
 
 
 def sift(export: Export, known_keys: Collection[bytes]) -> Sifted:
     """`known_keys` is a set of all the domain's keys."""
-    keys = [review.key for review in export.reviews]
+    reviews, keys = export.reviews, list(export.reviews.keys)
     twins = _known_twins(keys, known_keys)
-    added: dict[bytes, Review] = {}
-    followed_up = []
-    for review in export.reviews:
-        key = twins.get(review.key, review.key)
-        if key in known_keys:
-            if review.followed_up:
-                followed_up.append(review._replace(key=key))
-        elif key != NO_KEY:
-            first = added.setdefault(key, review)
-            if review.followed_up and len(review.text) > len(first.text):
-                added[key] = first._replace(text=review.text, followed_up=True)
-    empty = keys.count(NO_KEY)
-    return Sifted(list(added.values()), len(keys) - len(added) - empty, empty, followed_up)
+    seen, fresh = {NO_KEY}, bytearray(len(keys))
+    longest: dict[bytes, str] = {}
+    for row, (own, text) in enumerate(zip(keys, reviews.texts, strict=True)):
+        key = twins.get(own, own)
+        if key not in seen and key not in known_keys:
+            seen.add(key)
+            fresh[row] = True
+        elif parts(text)[1] and len(text) > len(longest.get(key, "")):
+            longest[key] = text
+    added, empty = reviews.only(fresh).lengthened(longest), keys.count(NO_KEY)
+    followed_up = {key: text for key, text in longest.items() if key in known_keys}
+    return Sifted(added, len(keys) - len(added) - empty, empty, followed_up)
 
 
 def _known_twins(keys: list[bytes], known: Collection[bytes]) -> dict[bytes, bytes]:

@@ -6,18 +6,18 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from lifelong.errors import LifelongError
 from pipelines.readers.cells import as_cell
-from pipelines.readers.content import as_text, read_bytes
+from pipelines.readers.content import as_text, opened, start_of
 from pipelines.readers.delimited import delimited_table
 from pipelines.readers.exports import column_values, exports
 from pipelines.readers.json_records import is_json, json_table
 from pipelines.readers.keys import document_keys
 from pipelines.readers.options import ReadOptions
 from pipelines.readers.paths import STDIN, domain_name, extension, tokenised_files
-from pipelines.readers.records import Export, Review
+from pipelines.readers.records import Export, Review, Reviews
 from pipelines.readers.tables import Table
 from pipelines.readers.tokenised import read_documents
 
@@ -34,10 +34,11 @@ def read_source(source: str | Path, options: ReadOptions) -> list[Export]:
         if len(files) > 1:
             raise LifelongError(f"holds several corpora: {', '.join(f.name for f in files)}")
         if not files:
-            return exports(_table(source, options), domain, options)
+            with _table(source, options) as table:
+                return exports(table, domain, options)
         documents = read_documents(files[0], options.encoding)
         reviews = map(Review, document_keys(documents), range(len(documents)), documents)
-        return [Export(domain, list(reviews), {}, tokenised=True)]
+        return [Export(domain, Reviews.of(reviews), {}, tokenised=True)]
 
 
 def read_any(source: Any, options: ReadOptions) -> list[Export]:
@@ -55,13 +56,14 @@ def read_column(source: str | Path, name: str, options: ReadOptions) -> list[str
         if tokenised_files(source):
             raise LifelongError("is a tokenised corpus, which has no columns")
         columns = replace(options, domain_column=name)  # so that the name marks the header
-        return column_values(_table(source, columns), name, options)
+        with _table(source, columns) as table:
+            return column_values(table, name, options)
 
 
 def read_texts(texts: Iterable[str], domain: str) -> Export:
     rows = [[as_cell(text)] for text in texts]
     if not rows:
-        return Export(domain, [], {})
+        return Export(domain, Reviews(), {})
     return exports(Table(["text"], rows), domain, ReadOptions(text_column="text"))[0]
 
 
@@ -73,25 +75,30 @@ def read_frame(frame: Any, domain: str, options: ReadOptions) -> list[Export]:
         return exports(table, domain, options)
 
 
-def _table(source: str | Path, options: ReadOptions) -> Table:
-    """The bytes decide the format, since many an "xls" is a TSV file."""
+@contextmanager
+def _table(source: str | Path, options: ReadOptions) -> Iterator[Table]:
     if Path(source).is_dir():
         raise LifelongError("is a folder with no .docs or docword file; name the files in it")
-    data = read_bytes(source)
-    if data.startswith(_WORKBOOKS):
+    with opened(source) as stream:
+        yield _parsed(stream, extension(source), options)
+
+
+def _parsed(stream: IO[bytes], extension: str, options: ReadOptions) -> Table:
+    """The bytes decide the format, since many an "xls" is a TSV file."""
+    if start_of(stream).startswith(_WORKBOOKS):
         from pipelines.readers.workbooks import workbook_table
 
-        return workbook_table(data, options)
-    if data.startswith(_PARQUET):
+        return workbook_table(stream.read(), options)
+    if start_of(stream).startswith(_PARQUET):
         from pipelines.readers.parquet import parquet_table
 
-        return parquet_table(data)
-    text = as_text(data, options.encoding)
-    if is_json(text, extension(source)):
+        return parquet_table(stream.read())
+    text = as_text(stream, options.encoding)
+    if is_json(text, extension):
         return json_table(text, options)
-    if _MARKUP.match(text.open().read(200)):
+    if _MARKUP.match(text.rewound().read(200)):
         raise LifelongError("is a web page or a document, not a table; save it as CSV or xlsx")
-    return delimited_table(text, extension(source), options)
+    return delimited_table(text, extension, options)
 
 
 @contextmanager

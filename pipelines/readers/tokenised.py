@@ -2,25 +2,28 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from os import SEEK_END
 from pathlib import Path
 
 from lifelong.errors import LifelongError
 from pipelines.readers import limits
-from pipelines.readers.content import as_text, read_bytes, read_text
+from pipelines.readers.content import as_text, opened, read_text
 from pipelines.readers.paths import extension
 
 
 def read_documents(path: Path, encoding: str | None) -> list[str]:
     """Each document as its words with spaces between. A space within a word becomes `_`."""
-    data = read_bytes(path)
-    lines = as_text(data, encoding).open()
+    with opened(path) as stream:
+        size = stream.seek(0, SEEK_END)
+        stream.seek(0)
+        lines = iter(as_text(stream, encoding).rewound().readlines())
     if extension(path) == ".docs":
         name = path.name.rpartition(".docs")[0] or path.stem
         vocabulary = _vocabulary(path.with_name(f"{name}.vocab"), encoding)
         documents = _sequences(lines, vocabulary)
     else:
         name = path.name.replace("docword.", "vocab.", 1).removesuffix(".gz")
-        documents = _bags(lines, _vocabulary(path.with_name(name), encoding), len(data))
+        documents = _bags(lines, _vocabulary(path.with_name(name), encoding), size)
     for row, document in enumerate(documents):
         limits.check_length(len(document), row)
     return documents

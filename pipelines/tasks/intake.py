@@ -12,7 +12,8 @@ from lifelong.errors import LifelongError
 from lifelong.settings import Settings
 from lifelong.text.settings import TextSettings
 from pipelines.config import Config, from_data
-from pipelines.readers.records import Export, Review
+from pipelines.readers.records import Export, Review, Reviews
+from pipelines.spool import Spool
 from pipelines.tasks.outcomes import Outcome, Status
 
 if TYPE_CHECKING:
@@ -28,12 +29,12 @@ class Intake:
     settings: Settings
     text_settings: TextSettings
     counts: Outcome
-    added: dict[bytes, Review] = field(default_factory=dict)
-    follow_ups: dict[bytes, str] = field(default_factory=dict)
-    """The longer texts of stored reviews whose buyers have since added to them."""
+    added: Reviews = field(default_factory=Reviews)
+    follow_ups: dict[int, str] = field(default_factory=dict)
+    """Position -> longer text, for stored reviews whose buyers have since added to them."""
     sources: list[str] = field(default_factory=list)
     _keys: set[bytes] | None = None
-    _texts: dict[bytes, str] | None = None
+    _longer: dict[bytes, str] = field(default_factory=dict)
 
     @classmethod
     def of(cls, name: str, stored: StoredDomain | None, config: Config) -> Self:
@@ -41,6 +42,15 @@ class Intake:
         settings = config.chosen(Settings, name, stored.settings if stored else None)
         text = config.chosen(TextSettings, name, stored.text_settings if stored else None)
         return cls(name, stored, settings, text, Outcome(name))
+
+    @property
+    def known(self) -> int:
+        """How many reviews earlier runs stored."""
+        return self.stored.reviews if self.stored else 0
+
+    @property
+    def total(self) -> int:
+        return self.known + len(self.added)
 
     @property
     def same_text_settings(self) -> bool:
@@ -70,8 +80,8 @@ class Intake:
                 self._keys = stored_reviews.review_keys(connection, self.stored.id)
             else:
                 waiting = stored_reviews.waiting_reviews(connection, self.name)
-                self.added = {row["key"]: Review(row=0, **row) for row in waiting}
-                self._keys = set(self.added)
+                self.added = Reviews.of(Review(row=0, **row) for row in waiting)
+                self._keys = set(self.added.keys)
             if skip_forgotten:
                 self._keys |= stored_reviews.forgotten_keys(connection, self.name)
         return self._keys
@@ -86,10 +96,10 @@ class Intake:
         if export.tokenised != self.text_settings.tokenised:
             raise LifelongError(f"{source}: {self.name} cannot mix tokenised and plain text")
         sifted = sift(export, keys)
-        self.added.update((review.key, review) for review in sifted.added)
-        keys.update(review.key for review in sifted.added)
-        for review in sifted.followed_up:
-            self._follow_up(connection, review)
+        self.added.extend(sifted.added)
+        keys.update(sifted.added.keys)
+        for key, text in sifted.followed_up.items():
+            self._longer[key] = max(self._longer.get(key, ""), text, key=len)
         self.sources.append(source)
         self.counts = replace(
             self.counts,
@@ -100,19 +110,24 @@ class Intake:
             columns={**self.counts.columns, **export.columns},
         )
 
-    def stored_texts(self, connection: "Connection") -> dict[bytes, str]:
-        if self._texts is None:
-            stored = self.stored
-            self._texts = stored_reviews.review_texts(connection, stored.id) if stored else {}
-        return self._texts
+    def close(self, connection: "Connection") -> None:
+        """After the last export: give each follow-up to its review, and let go of the keys."""
+        longer, self._longer, self._keys = self._longer, {}, None
+        self.added = self.added.lengthened(longer)
+        if self.stored and longer:
+            stored = enumerate(stored_reviews.review_texts(connection, self.stored.id))
+            self.follow_ups = {
+                at: longer[key]
+                for at, (key, text) in stored
+                if len(longer.get(key, "")) > len(text)
+            }
 
-    def _follow_up(self, connection: "Connection", review: Review) -> None:
-        if first := self.added.get(review.key):
-            self.added[review.key] = first._replace(text=max(first.text, review.text, key=len))
-            return
-        text = self.follow_ups.get(review.key) or self.stored_texts(connection).get(review.key)
-        if text and len(review.text) > len(text):
-            self.follow_ups[review.key] = review.text
+    def all_texts(self, connection: "Connection") -> Spool[str]:
+        """The stored texts with their follow-ups, and then the new ones."""
+        stored = stored_reviews.review_texts(connection, self.stored.id) if self.stored else ()
+        texts = Spool(self.follow_ups.get(at, text) for at, (_, text) in enumerate(stored))
+        texts.extend(self.added.texts)
+        return texts
 
 
 def take_source(

@@ -10,6 +10,7 @@ from kb.database import KnowledgeBase
 from kb.rows import now
 from lifelong.errors import LifelongError
 from pipelines.config import JobOptions
+from pipelines.memory import release_memory
 from pipelines.tasks.intake import Intake
 from pipelines.tasks.outcomes import OnProgress, Outcome
 
@@ -41,6 +42,8 @@ class Job:
         queue = sorted(intakes, key=lambda intake: intake.name)
         if not queue:
             return []
+        reviews = sum(intake.total for intake in queue)
+        release_memory(reviews)  # first, or the imports would settle in the gaps that reading left
         from pipelines.tasks.snapshot import take_snapshot
         from pipelines.tasks.storing import store_wave
         from pipelines.tasks.wave import learn_wave
@@ -53,6 +56,7 @@ class Job:
             while members := members + list(islice(ready, WAVE_SIZE - len(members))):
                 with self.kb.read(missing_ok=True) as connection:
                     snapshot = take_snapshot(connection, members)
+                release_memory(reviews)
                 wave = learn_wave(snapshot, workers, self.progress)
                 if wave.refused:  # the others may have learned from its draft, so they start again
                     refused = [m.intake for m in members if m.name in wave.refused]
@@ -60,6 +64,7 @@ class Job:
                     members = [m for m in members if m.name not in wave.refused]
                     continue
                 self.progress("Storing", 1)
+                release_memory(reviews)
                 with self.kb.write(create=True) as connection:
                     outcomes += store_wave(connection, self.id(connection), wave)
                 members = []
@@ -78,7 +83,7 @@ class Job:
             self.progress("Tokenising", done / len(queue))
             with self.kb.read(missing_ok=True) as connection:
                 try:
-                    pending = prepare(connection, intake)
+                    pending = prepare(connection, intake, self.options.threads)
                 except LifelongError as error:
                     refusals.append(_refusal(intake, error))
                     continue

@@ -19,6 +19,9 @@ from pipelines.vectors import Training, due, training_text
 if TYPE_CHECKING:
     from sqlalchemy import Connection
 
+LESSON_TOKENS = 1_000_000
+"""A prior domain with more is thinned to this, which is more than any learner reads of it."""
+
 
 @dataclass(frozen=True, eq=False)
 class Lesson:
@@ -74,7 +77,7 @@ def _seat(connection: "Connection", member: Pending, candidates: Mapping[str, by
 
 def _lesson(connection: "Connection", domain: StoredDomain) -> Lesson:
     topics = load_topics(connection, domain.id)
-    corpus = load_corpus(connection, domain.id).onto(topics.vocabulary)
+    corpus = load_corpus(connection, domain.id, LESSON_TOKENS).onto(topics.vocabulary)
     return Lesson(corpus, topics, domain.reviews, topic_ids(connection, domain.id))
 
 
@@ -85,7 +88,7 @@ def _vectors(
     if not users:
         return None
     tokens = {name: domain.tokens for name, domain in stored.items()}
-    tokens |= {member.name: len(member.whole.words) for member in members}
+    tokens |= {member.name: member.unpruned.tokens for member in members}
     if due(vector_set(connection), tokens):
         fresh = {member.name: member.corpus for member in members}
         return Training(training_text(connection, stored, fresh), sum(tokens.values()))

@@ -9,14 +9,15 @@ from typing import TYPE_CHECKING, Any
 from kb import domains, journal, reviews
 from kb.learned import store_links, store_matches, store_result
 from kb.models import store_corpus
-from kb.records import Change, Learned
+from kb.records import Change
 from kb.vectors import store_vectors
 from lifelong.knowledge.nearness import distances, hellinger
 from lifelong.knowledge.records import Link
 from lifelong.settings import NEURAL_MODELS, Settings
 from lifelong.text.settings import TextSettings
 from lifelong.text.tokenise import segmenter_versions
-from pipelines.describe import describe_wave, shifts
+from lifelong.topics import Topics
+from pipelines.describe import Learned, describe_wave, shifts
 from pipelines.tasks.outcomes import Outcome, Status
 from pipelines.tasks.pending import Pending
 from pipelines.tasks.snapshot import Lesson
@@ -28,36 +29,25 @@ if TYPE_CHECKING:
 
 def store_wave(connection: "Connection", job_id: int, wave: Wave) -> list[Outcome]:
     learned: dict[str, Learned] = {}
-    retired: dict[str, list[int]] = {}
     for done in wave.finished:
-        pending = done.pending
-        domain_id = _store_text(connection, pending)
+        domain_id = _store_text(connection, done.pending)
         run_id = journal.add_run(connection, job_id, domain_id, _run(done))
-        ids, before = store_result(connection, domain_id, run_id, pending.corpus, done.result)
-        retired[pending.name] = sorted(set(before) - set(ids))
-        learned[pending.name] = Learned(
-            domain_id,
-            pending.name,
-            run_id,
-            pending.corpus,
-            done.result,
-            ids,
-            sorted(set(ids) - set(before)),
-            pending.text_settings,
-            pending.known_reviews,
-        )
+        ids = store_result(connection, domain_id, run_id, done.result, done.description.shares)
+        own = Learned(domain_id, run_id, done.pending.corpus, done.description, *ids)
+        learned[done.pending.name] = own
 
     # Only now does every domain and topic that a member may refer to have its id.
     domain_ids = {name: each.id for name, each in domains.stored_domains(connection).items()}
     signatures = domains.signatures(connection)
+    finals = {done.pending.name: done.result.topics for done in wave.finished}
     prior_topics = {
-        name: lesson.topic_ids or _final_ids(lesson, learned[name])
+        name: lesson.topic_ids or _final_ids(lesson, finals[name], learned[name].topic_ids)
         for name, lesson in wave.lessons.items()
     }
     for done in wave.finished:
         own = learned[done.pending.name]
         far = distances(done.pending.signature, signatures)
-        others = {domain_ids[name]: far[name] for name in far if name != own.name}
+        others = {domain_ids[name]: far[name] for name in far if name != done.pending.name}
         domains.store_distances(connection, own.domain_id, others)
         _store_lineage(connection, done, own, wave.lessons, domain_ids, prior_topics)
     if wave.vectors:
@@ -66,8 +56,7 @@ def store_wave(connection: "Connection", job_id: int, wave: Wave) -> list[Outcom
     describe_wave(connection, list(learned.values()))
     for done in wave.finished:
         own = learned[done.pending.name]
-        changes = _changes(connection, done.pending, own, retired[own.name])
-        journal.add_changes(connection, own.run_id, changes)
+        journal.add_changes(connection, own.run_id, _changes(connection, done.pending, own))
     return [
         done.pending.intake.outcome(
             status=_status(done.pending),
@@ -96,16 +85,16 @@ def _store_text(connection: "Connection", pending: Pending) -> int:
         intake.stored.id if intake.stored else None,
         pending.signature,
         name=pending.name,
-        reviews=pending.known_reviews + len(intake.added),
-        documents=len(pending.whole),
-        tokens=len(pending.whole.words),
+        reviews=intake.total,
+        documents=len(pending.corpus),
+        tokens=pending.unpruned.tokens,
         settings=asdict(replace(intake.settings, device="auto")),  # the next machine may differ
         text_settings=asdict(pending.text_settings),
     )
-    reviews.append_reviews(connection, domain_id, pending.known_reviews, intake.added.values())
-    reviews.rewrite_reviews(connection, domain_id, pending.rewritten)
+    reviews.append_reviews(connection, domain_id, intake.known, intake.added)
+    reviews.rewrite_reviews(connection, domain_id, intake.follow_ups)
     reviews.set_waiting(connection, pending.name, [])
-    store_corpus(connection, domain_id, pending.whole)
+    store_corpus(connection, domain_id, pending.unpruned.vocabulary, pending.unpruned.parts)
     if pending.sentences:
         pending.sentences.store(connection, domain_id)
     return domain_id
@@ -116,7 +105,7 @@ def _run(done: Finished) -> journal.NewRun:
     return journal.NewRun(
         _status(pending),
         done.seconds,
-        pending.known_reviews + added,
+        pending.intake.total,
         added,
         len(done.result.topics),
         done.result.sweeps,
@@ -137,10 +126,10 @@ def _versions(text_settings: TextSettings, settings: Settings) -> dict[str, str]
     return {package: version(package) for package in packages} | segmenter_versions(text_settings)
 
 
-def _final_ids(draft: Lesson, final: Learned) -> list[int]:
+def _final_ids(draft: Lesson, final: Topics, ids: Sequence[int]) -> list[int]:
     """A draft is not kept, so each of its topics is traced to the nearest that is."""
-    nearest = hellinger(draft.topics.topic_word, final.result.topics.topic_word).argmin(axis=1)
-    return [final.topic_ids[row] for row in nearest]
+    nearest = hellinger(draft.topics.topic_word, final.topic_word).argmin(axis=1)
+    return [ids[row] for row in nearest]
 
 
 def _store_lineage(
@@ -172,14 +161,12 @@ def _store_lineage(
     store_matches(connection, own.domain_id, matches)
 
 
-def _changes(
-    connection: "Connection", pending: Pending, own: Learned, retired: Sequence[int]
-) -> list[Change]:
+def _changes(connection: "Connection", pending: Pending, own: Learned) -> list[Change]:
     if pending.intake.stored is None:
         return [Change("new domain", reviews=len(pending.intake.added))]
     changes = journal.new_topics(connection, own.domain_id, own.run_id)
-    changes += [Change("retired topic", i) for i in retired]
+    changes += [Change("retired topic", i) for i in own.retired_topic_ids]
     if pending.intake.added:
-        moved = shifts(connection, own.domain_id, own.known_reviews)
+        moved = shifts(connection, own.domain_id, pending.intake.known)
         changes += [change for change in moved if change.topic_id not in own.new_topic_ids]
     return changes

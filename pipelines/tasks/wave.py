@@ -8,11 +8,12 @@ from typing import Any
 
 from kb.vectors import NewVectors
 from lifelong.corpus import Corpus
+from lifelong.description import Description, describe
 from lifelong.errors import LifelongError
 from lifelong.knowledge.records import Knowledge, PriorDomain, WordVectors
 from lifelong.learners.learn import draft, learn
 from lifelong.learners.priors import uses_vectors
-from lifelong.learners.task import Result, Task
+from lifelong.learners.task import Progress, Result, Task
 from pipelines.tasks.outcomes import OnProgress
 from pipelines.tasks.pending import Pending
 from pipelines.tasks.snapshot import Lesson, Seat, Snapshot
@@ -25,6 +26,7 @@ class Finished:
     pending: Pending
     task: Task
     result: Result
+    description: Description
     seconds: float
 
 
@@ -45,14 +47,23 @@ def learn_wave(snapshot: Snapshot, workers: Workers, progress: OnProgress) -> Wa
     vectors = wave.vectors.vectors if wave.vectors else snapshot.vectors
     assert not isinstance(vectors, Training)
     tasks = [_task(seat, corpora[seat], wave.lessons, vectors) for seat in snapshot.seats]
-    calls = [Call(learn, (task,), len(task.corpus.words), reports=True) for task in tasks]
+    calls = [Call(_learn_and_describe, (t,), len(t.corpus.words), long=True) for t in tasks]
     results = workers(calls, partial(progress, "Learning topics"))
     for seat, task, done in zip(snapshot.seats, tasks, results, strict=True):
         if isinstance(done.value, LifelongError):
             wave.refused[seat.pending.name] = done.value
         else:
-            wave.finished.append(Finished(seat.pending, task, done.value, done.seconds))
+            wave.finished.append(
+                Finished(seat.pending, task, done.value[0], done.value[1], done.seconds)
+            )
     return wave
+
+
+def _learn_and_describe(
+    task: Task, progress: Progress | None, threads: int
+) -> tuple[Result, Description]:
+    result = learn(task, progress, threads)
+    return result, describe(result.topics, task.corpus)
 
 
 def _corpora(

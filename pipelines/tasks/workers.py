@@ -1,6 +1,5 @@
 """Running pure tasks side by side: in threads here, or on a Dask cluster."""
 
-import os
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
@@ -25,8 +24,8 @@ class Call(Generic[Value]):
     arguments: tuple[Any, ...]
     size: int
     """Its cost beside other calls': the largest start first, and weigh most in the progress."""
-    reports: bool = False
-    """Whether the function takes `progress`."""
+    long: bool = False
+    """Whether the function also takes `progress`, and the number of threads that it may use."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,12 +43,12 @@ Workers: TypeAlias = Callable[[Sequence[Call[Any]], Progress], list[Done[Any]]]
 """Runs calls, and answers in their order."""
 
 
-def perform(call: Call[Value], progress: Progress | None = None) -> Done[Value]:
+def perform(call: Call[Value], progress: Progress | None = None, threads: int = 1) -> Done[Value]:
     """A refusal fails its own task. Any other fault is no verdict on it, and stops the wave."""
     start = time.perf_counter()
     value: Value | LifelongError
     try:
-        value = call.function(*call.arguments, **({"progress": progress} if call.reports else {}))
+        value = call.function(*call.arguments, *((progress, threads) if call.long else ()))
     except LifelongError as error:
         value = error
     return Done(value, time.perf_counter() - start)
@@ -60,8 +59,7 @@ def open_workers(options: JobOptions) -> AbstractContextManager[Workers]:
         from pipelines.tasks.cluster import cluster_workers
 
         return cluster_workers(options.cluster)
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return _thread_workers(options.jobs or cores or 1)
+    return _thread_workers(options.threads)
 
 
 @contextmanager
@@ -76,11 +74,14 @@ def _thread_workers(count: int) -> Iterator[Workers]:
                 raise CancelledError
             shares[call] = share
 
+        def threads(call: Call[Any]) -> int:
+            return max(1, round(count * call.size / total))
+
+        total = sum(call.size for call in calls) or 1
         futures: dict[Call[Any], Future[Done[Any]]] = {
-            call: pool.submit(perform, call, partial(report, call))
+            call: pool.submit(perform, call, partial(report, call), threads(call))
             for call in sorted(calls, key=lambda call: -call.size)
         }
-        total = sum(call.size for call in calls) or 1
         while wait(futures.values(), POLL_SECONDS).not_done:
             shares.update((call, 1) for call, future in futures.items() if future.done())
             progress(sum(call.size * share for call, share in shares.items()) / total)

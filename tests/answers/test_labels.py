@@ -10,15 +10,10 @@ from lifelong.topics import Topics
 def known_topics(documents, rows, reviews=None):
     """A corpus whose documents each belong wholly to the topic given."""
     corpus = Corpus.of((document.split() for document in documents), reviews)
-    doc_topic = np.eye(max(rows) + 1, dtype=np.float32)[rows] * (corpus.lengths > 0)[:, None]
     counts = np.full((max(rows) + 1, len(corpus.vocabulary)), 0.01)
     np.add.at(counts, (np.array(rows)[corpus.token_documents], corpus.words), 1)
     sizes = counts.sum(axis=1)
-    return (
-        corpus,
-        Topics(corpus.vocabulary, counts / sizes[:, None], sizes / sizes.sum()),
-        doc_topic,
-    )
+    return corpus, Topics(corpus.vocabulary, counts / sizes[:, None], sizes / sizes.sum())
 
 
 def test_a_label_is_the_topics_own_phrases_without_repeating_a_word():
@@ -55,7 +50,7 @@ def test_a_review_mentions_the_topic_of_each_sentence_and_an_empty_one_none():
     battery, screen = find_mentions(*known_topics(documents, [0, 1, 0, 0, 1], [0, 0, 1, 2, 3]))
     assert (battery.reviews.tolist(), battery.main.tolist()) == ([0, 2], [True, True])
     assert (screen.reviews.tolist(), screen.main.tolist()) == ([0, 3], [False, True])
-    assert screen.weights.tolist() == pytest.approx([0.25, 1])
+    assert screen.weights.tolist() == pytest.approx([0.25, 1], abs=0.02)
 
 
 def test_a_review_that_uses_a_topics_own_word_mentions_it_whatever_leads():

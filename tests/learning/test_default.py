@@ -55,7 +55,9 @@ def test_any_text_gives_distributions_or_a_refusal(documents, topics, taught):
     result = learn(task)
     assert (result.topics.topic_word > 0).all()
     np.testing.assert_allclose(result.topics.topic_word.sum(axis=1), 1, rtol=1e-4)
-    np.testing.assert_allclose(result.doc_topic.sum(axis=1), corpus.lengths > 0, rtol=1e-4)
+    np.testing.assert_allclose(
+        infer(result.topics, corpus).sum(axis=1), corpus.lengths > 0, rtol=1e-4
+    )
 
 
 def test_documents_of_one_word_still_rank_words_by_count():

@@ -10,6 +10,7 @@ import torch
 from lifelong.corpus import Corpus
 from lifelong.errors import LifelongError
 from lifelong.knowledge.records import Knowledge, PriorDomain
+from lifelong.learners.inference import infer
 from lifelong.learners.learn import draft, learn
 from lifelong.learners.neural import atm, fitting, ntm, training
 from lifelong.learners.neural.runtime import weights_from_bytes
@@ -110,11 +111,14 @@ def test_prior_domains_place_words_that_the_own_text_cannot(model):
     assert all(first[0] == second[0] for first, second in must)
 
 
+def doc_topic(model, corpus, **settings):
+    return infer(learn(task(model, corpus, **settings)).topics, corpus)
+
+
 def test_only_ecntm_reads_embeddings():
     plain = planted()
     embedded = replace(plain, embeddings=np.random.default_rng(0).normal(size=(200, 8)))
-    results = (learn(task("ntm", corpus)) for corpus in (plain, embedded))
-    np.testing.assert_array_equal(*(result.doc_topic for result in results))
+    np.testing.assert_array_equal(*(doc_topic("ntm", corpus) for corpus in (plain, embedded)))
 
 
 def test_embeddings_tell_apart_what_words_cannot():
@@ -125,7 +129,7 @@ def test_embeddings_tell_apart_what_words_cannot():
     meanings = np.eye(4, 16)[np.arange(200) % 4] + random.normal(0, 0.1, (200, 16))
     corpus, labels = replace(corpus, embeddings=meanings), [str(row % 4) for row in range(200)]
     found = [
-        nmi(learn(task("ecntm", corpus, sentence_model=name)).doc_topic.argmax(axis=1), labels)
+        nmi(doc_topic("ecntm", corpus, sentence_model=name).argmax(axis=1), labels)
         for name in ("any", "none")
     ]
     assert found[0] > 0.95 > 0.6 > found[1]
@@ -155,7 +159,7 @@ def test_a_document_without_words_gets_no_topic():
     corpus = corpus.keep_tokens(corpus.token_documents != 3)
     corpus = replace(corpus, embeddings=np.random.default_rng(0).normal(size=(200, 8)))
     for model in NEURAL_MODELS:
-        sums = learn(task(model, corpus, sentence_model="any")).doc_topic.sum(axis=1)
+        sums = doc_topic(model, corpus, sentence_model="any").sum(axis=1)
         np.testing.assert_allclose(sums, np.arange(200) != 3, atol=1e-5)
 
 

@@ -96,9 +96,9 @@ def test_no_prior_or_vector_sees_a_held_out_review(base, cli, monkeypatch):
     cli("ingest", DATA / "phone.csv", "--domain", "copy", *QUICK)
     read, learn, train = [], refit.learn, refit.train_vectors
 
-    def watched_learn(task, progress=None):
+    def watched_learn(task, *rest):
         read.extend([task.corpus, *(prior.corpus for prior in task.knowledge.priors)])
-        return learn(task, progress)
+        return learn(task, *rest)
 
     monkeypatch.setattr(refit, "learn", watched_learn)
     monkeypatch.setattr(refit, "train_vectors", lambda texts: read.extend(texts) or train(texts))

@@ -65,8 +65,8 @@ def test_a_rival_for_another_role_is_reported_and_can_be_chosen(reviews, read):
     assert read(rows).notes == (
         "took the rating from score, not stars; --rating-column chooses another",
     )
-    assert read(rows, rating_column="stars").reviews[0].rating == 4
-    assert read(rows, rating_column="none").reviews[0].rating is None
+    assert read(rows, rating_column="stars").reviews.ratings[0] == 4
+    assert read(rows, rating_column="none").reviews.ratings[0] is None
 
 
 def test_the_reviews_date_is_preferred_to_the_purchases(reviews, read):
@@ -142,12 +142,13 @@ def test_ids_lose_a_spreadsheets_formatting():
     ],
 )
 def test_dates(cell, expected):
-    assert read_dates([cell], None) == [datetime.fromisoformat(expected)]
+    assert read_dates([cell], None)[:] == [datetime.fromisoformat(expected)]
 
 
 def test_what_is_no_date():
     assert (
-        read_dates(["", "2021-02-30", "0000-00-00", "14:30", "5", "99/99/2021"], None) == [None] * 6
+        read_dates(["", "2021-02-30", "0000-00-00", "14:30", "5", "99/99/2021"], None)[:]
+        == [None] * 6
     )
 
 
@@ -162,6 +163,6 @@ def test_an_order_in_doubt_is_never_guessed(read):
     rows = [["text", "date"], ["loud fan", "01/02/2024"], ["late box", "03/04/2024"]]
     with pytest.raises(LifelongError, match=r"01/02/2024 could be dmy or mdy; .* --date-order"):
         read(rows)
-    assert read(rows, date_order="dmy").reviews[0].date == datetime(2024, 2, 1)
+    assert read(rows, date_order="dmy").reviews.dates[0] == datetime(2024, 2, 1)
     with pytest.raises(LifelongError, match="mix orders"):
         read_dates(["13/02/2024", "02/13/2024"], None)

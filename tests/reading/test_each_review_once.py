@@ -132,18 +132,17 @@ def test_a_short_row_saved_twice_is_known_by_its_number_or_time(ingest):
 def test_a_later_follow_up_joins_the_known_review(reviews, ingest):
     records = [{**record, "追评": ""} for record in reviews(5)]
     ingest(records)
-    key = ingest.last.added[2].key
+    key = ingest.last.added.keys[2]
     records[2]["追评"] = "一周就坏了"
     assert ingest(records) == 0
-    [review] = ingest.last.followed_up
-    assert (review.key, review.text) == (key, f"{records[2]['text']}\n追评：一周就坏了")
+    assert ingest.last.followed_up == {key: f"{records[2]['text']}\n追评：一周就坏了"}
 
 
 def test_a_follow_up_row_joins_the_review_with_its_id(reviews, ingest):
     records = reviews(5)
     later = [{**records[1], "text": text} for text in ("8天后追评：坏了", "9天后追评：修好了")]
     assert ingest(records + later) == 5
-    assert ingest.last.added[1].text == f"{records[1]['text']}\n8天后追评：坏了\n9天后追评：修好了"
+    assert ingest.last.added.texts[1] == f"{records[1]['text']}\n8天后追评：坏了\n9天后追评：修好了"
 
 
 def test_a_follow_up_row_with_no_owner_stands_alone():

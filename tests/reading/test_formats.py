@@ -321,3 +321,21 @@ def test_a_label_column_lines_up_with_the_reviews(read, tmp_path):
         ("", "blank"),
         ("late box", "delivery"),
     ]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gb18030", "utf-16", "utf-16-le"])
+def test_a_large_file_is_judged_on_a_sample(encoding, reviews, as_csv, read, monkeypatch):
+    monkeypatch.setattr("pipelines.readers.content._CHUNK", 5000)
+    english = [
+        {**row, "text": f"Works well, {row['rating']} stars"} for row in reviews(200, seed=1)
+    ]
+    records = english + reviews(300)
+    assert list(read(as_csv(records).encode(encoding)).reviews.texts) == [
+        r["text"] for r in records
+    ]
+
+
+def test_damage_past_the_sample_is_still_refused(reviews, as_csv, read, monkeypatch):
+    monkeypatch.setattr("pipelines.readers.content._CHUNK", 5000)
+    with pytest.raises(LifelongError, match=r"phones\.csv: has broken bytes"):
+        read(as_csv(reviews(3000)).encode() + b"1,\xe5\xa5 broken,5,\n")

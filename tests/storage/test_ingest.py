@@ -154,10 +154,10 @@ def test_a_domain_that_its_learner_refuses_leaves_no_mark_on_the_rest(kb, tmp_pa
     ingest(clean, *good)
     real = wave.learn
 
-    def learn(task, progress):
+    def learn(task, *rest):
         if "rice" in task.corpus.vocabulary:
             raise LifelongError("diverged")
-        return real(task, progress)
+        return real(task, *rest)
 
     monkeypatch.setattr(wave, "learn", learn)
     with pytest.raises(PartlyFailedError, match=r"c\.csv: diverged"):
