@@ -13,7 +13,8 @@ from statistics import mean
 
 import numpy as np
 from corpora import corpus_of
-from suites import SHARED, domains, score
+from harness import SHARED
+from suites import domains, score
 
 from lifelong.corpus import Corpus
 from lifelong.knowledge.nearness import distances, signature

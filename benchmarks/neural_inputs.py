@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
-from suites import SHARED
+from harness import SHARED
 
 from lifelong.corpus import Corpus
 from lifelong.learners.learn import learn
@@ -74,12 +74,14 @@ def dataset(name, most=None, words=None, unit="review") -> Dataset:
     return Dataset(wording, [label for _, label in rows], corpus, model)
 
 
+def corpus_for(data: Dataset, settings: Settings) -> Corpus:
+    return replace(data.corpus, embeddings=data.embeddings() if settings.reads_sentences else None)
+
+
 def learned(data: Dataset, model: str, topics: int, kept=None, **options) -> Result:
     """On an empty knowledge base, from all documents or the flagged ones."""
     settings = Settings(model, topics, **{"sentence_model": data.sentence_model} | options)
-    corpus = replace(
-        data.corpus, embeddings=data.embeddings() if settings.reads_sentences else None
-    )
+    corpus = corpus_for(data, settings)
     return learn(Task(corpus if kept is None else corpus.keep_documents(kept), settings))
 
 

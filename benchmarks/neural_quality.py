@@ -11,14 +11,15 @@ from pathlib import Path
 from statistics import mean
 
 import numpy as np
-from neural_inputs import LABELLED, dataset, learned
+from neural_inputs import LABELLED, corpus_for, dataset, learned
 from suites import domains, score, summary, timed
 
 from kb.backup import backup
 from kb.database import KnowledgeBase
+from lifelong.learners.inference import infer
 from lifelong.metrics.agreement import leading_topics, nmi
 from lifelong.metrics.coherence import diversity, npmi
-from lifelong.settings import NEURAL_MODELS
+from lifelong.settings import NEURAL_MODELS, Settings
 from pipelines.export import export
 from pipelines.ingest import ingest
 
@@ -71,7 +72,8 @@ def labels(arguments):
 def _clusters(data, model, count, seed):
     if model == "BERTopic":
         return _bertopic(data, count, seed)
-    return leading_topics(learned(data, model, count, seed=seed).doc_topic)
+    topics = learned(data, model, count, seed=seed).topics
+    return leading_topics(infer(topics, corpus_for(data, Settings(model))))
 
 
 def _bertopic(data, count, seed):

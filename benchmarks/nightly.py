@@ -1,21 +1,17 @@
-"""What a night costs: with nothing new, with 5% more reviews, and among 1,000 domains.
+"""What a night costs: with nothing new, and with 5% more reviews.
 
-    python benchmarks/nightly.py [quiet] [growth] [domains]
+    python benchmarks/nightly.py [quiet] [growth]
 
 Each figure is a ratio of two medians taken in turn in this run.
 """
 
 import gc
-import os
 import random
 import shutil
-import statistics
-import time
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-from nightly_inputs import NAMES, Row, crawled, lifelong, run_checks, save
+from harness import NAMES, Row, compare, copied, crawled, lifelong, run_checks, save, timed
 
 from kb.database import KnowledgeBase
 from kb.domains import find_domain
@@ -27,28 +23,6 @@ from pipelines import vectors
 from pipelines.nightly import run
 
 PRIORS = ("phone_2018", "laptop", "tv_2", "game_console_2")
-
-
-def compare(title: str, runs: int, **steps: Callable[[], float]) -> None:
-    """Print the median seconds of two steps, and the first over the second."""
-    times = [[step() for step in steps.values()] for _ in range(runs)]
-    ours, theirs = map(statistics.median, zip(*times, strict=True))
-    first, second = (name.replace("_", " ") for name in steps)
-    print(f"{title}: {first} {ours:.2f} s, {second} {theirs:.2f} s, ratio {ours / theirs:.2f}")
-
-
-def timed(function: Callable[..., object], *arguments: object) -> float:
-    start = time.perf_counter()
-    function(*arguments)
-    return time.perf_counter() - start
-
-
-def copied(base: Path) -> Path:
-    """Flushed, or the first commit would pay for writing the whole copy."""
-    copy = Path(shutil.copy(base, base.with_name("copy.db")))
-    with copy.open("rb+") as file:
-        os.fsync(file)
-    return copy
 
 
 def quiet(folder: Path) -> None:
@@ -118,29 +92,5 @@ def held_out(kb: KnowledgeBase, domain: str, texts: list[str]) -> tuple[float, f
     return float(np.exp(-likelihood)), float(likelihood - baseline)
 
 
-def domains(folder: Path) -> None:
-    rows, draw = crawled("air_conditioner") + crawled("phone_2018"), random.Random(0)
-    for count in (35, 1000):
-        for number in range(count):
-            save(folder / str(count) / f"kind{number}.csv", draw.sample(rows, 60))
-        base = folder / f"{count}.db"
-        lifelong(base, "run", folder / str(count), "--model", "lda", "--sweeps", 20)
-        lifelong(base, "kb", "vectors")
-    small, large, source = folder / "35.db", folder / "1000.db", folder / "new.csv"
-    save(source, crawled("phone_2019")[:600])
-    compare(
-        "One more ingest",
-        3,
-        among_1000=lambda: timed(lifelong, copied(large), "ingest", source),
-        among_35=lambda: timed(lifelong, copied(small), "ingest", source),
-    )
-    compare(
-        "Nothing new in 1,000 files of 1,000 domains",
-        5,
-        run=lambda: timed(lifelong, large, "run", folder / "1000"),
-        kb_domains=lambda: timed(lifelong, large, "kb", "domains"),
-    )
-
-
 if __name__ == "__main__":
-    run_checks(quiet, growth, domains)
+    run_checks(quiet, growth)

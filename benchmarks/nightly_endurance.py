@@ -11,7 +11,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from nightly_inputs import NAMES, Row, command, crawled, lifelong, run_checks, save
+from harness import NAMES, Row, command, crawled, lifelong, run_checks, save
 
 from kb.check import check
 from kb.database import KnowledgeBase
@@ -49,7 +49,7 @@ def nights(folder: Path) -> None:
         [whole] = read_source(folder / "whole.csv", ReadOptions())
         expected.update((name, review.text) for review in sift(whole, set()).added)
         with kb.read() as connection:
-            texts = review_texts(connection, find_domain(connection, name).id)
+            texts = dict(review_texts(connection, find_domain(connection, name).id))
         stored.update((name, text) for text in texts.values())
     lost, extra = (expected - stored).total(), (stored - expected).total()
     print(f"Thirty nights of {len(NAMES)} categories: {dict(seen)}")

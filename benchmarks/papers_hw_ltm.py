@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 from statistics import mean, stdev
 
-from nightly_inputs import lifelong
+from harness import lifelong
 from suites import domains
 
 MODELS = "lda,amc,ltm,hd-ltm,hw-ltm"

@@ -5,9 +5,9 @@ import json
 from pathlib import Path
 from statistics import mean
 
-from nightly_inputs import lifelong, run_checks, save
+from harness import SHARED, lifelong, run_checks, save
 from sklearn.metrics import normalized_mutual_info_score
-from suites import SHARED, SUITES, Bench, Trial, summary
+from suites import SUITES, Bench, Trial, summary
 
 SEEDS = range(3)
 LABELLED = {

@@ -11,8 +11,8 @@ from statistics import mean, median, stdev
 import numpy as np
 import tomotopy
 from corpora import corpus_of
+from harness import SHARED
 from scipy.special import gammaln
-from suites import SHARED
 
 from lifelong.cooccurrence import Bags
 from lifelong.corpus import Corpus

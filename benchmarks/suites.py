@@ -13,9 +13,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import mean, stdev
 
-from nightly_inputs import lifelong
+from harness import SHARED, lifelong
 
-SHARED = Path(__file__).parents[2] / "shared"
 SUITES = [(language, size) for language in ("en", "zh") for size in ("small", "large")]
 MEASURES = {"gain": 3, "confirmed": 1, "diversity": 2, "umass": 0}
 """Each of the scorer's measures -> the decimals to show."""
