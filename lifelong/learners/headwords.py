@@ -17,6 +17,8 @@ _BALLS, _BALLS_GROWTH = 360.0, 0.5
 _REPEAT_COST, _REPEAT_GROWTH = 0.022, -0.43
 """Likewise, the merit lost for each other topic that shows the word. In a small domain there are
 few words to choose from, and the commonest would head every topic."""
+_FADES_UP_TO = 9
+"""In 10,000 tokens. Beyond it the pressure keeps pace with the text, or it would vanish."""
 _COHERENT = 0.55
 """The mean affinity at which a topic reads well enough, and only repeats are pressed on."""
 _INERTIA = 0.7
@@ -26,8 +28,9 @@ class Headwords:
     def __init__(self, links: Links, tokens: float) -> None:
         self._links = links
         size = (tokens + 1) / 10_000
-        self._strength = _BALLS * size**_BALLS_GROWTH
-        self._repeat_cost = _REPEAT_COST * size**_REPEAT_GROWTH
+        fading = min(size, _FADES_UP_TO)
+        self._strength = _BALLS * fading**_BALLS_GROWTH * (size / fading)
+        self._repeat_cost = _REPEAT_COST * fading**_REPEAT_GROWTH
         self._push: Floats = np.zeros(links.words.shape, np.float32)
 
     def press(self, balls: Floats) -> None:
