@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import func, select
+from sqlalchemy import select
 
 from kb import schema
 from kb.database import KnowledgeBase
 from kb.domains import find_domain
+from kb.labels import shown_label
 
 
 @dataclass(frozen=True)
@@ -110,7 +111,7 @@ def changes(
     query = (
         select(
             *(run.id, run.finished, schema.domain.c.name, change.kind, change.topic_id),
-            func.coalesce(topic.curated_label, topic.label),
+            shown_label,
             *(change.before, change.after, change.reviews),
         )
         .select_from(schema.change.join(schema.run).join(schema.domain))

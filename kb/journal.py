@@ -3,12 +3,11 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import Connection, func, select
 
 from kb import schema
-from kb.records import Change
 from kb.rows import insert_row, insert_rows, now
 
 
@@ -31,6 +30,16 @@ class OfferedPrior(NamedTuple):
     distance: float
     reviews: int
     helped: bool
+
+
+@dataclass(frozen=True)
+class Change:
+    kind: Literal["new domain", "new topic", "retired topic", "share", "rating"]
+    topic_id: int | None = None
+    before: float | None = None
+    after: float | None = None
+    reviews: int | None = None
+    """How many reviews `after` rests on."""
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import numpy as np
 
 from lifelong.arrays import Flags, Floats, Ints
 from lifelong.corpus import Corpus
-from lifelong.learners.inference import infer, review_topics
+from lifelong.learners.inference import by_review, infer
 from lifelong.topics import Topics
 
 _SIDE_TOPIC_WEIGHT = 0.25
@@ -52,7 +52,7 @@ def find_mentions(corpus: Corpus, topics: Topics) -> list[Mentions]:
 
 def _in_part(part: Corpus, doc_topic: Floats, top_words: Ints, owners: Ints) -> list[Mentions]:
     first, corpus, count = _from_zero(part)
-    weights = review_topics(corpus, doc_topic, count)
+    weights = by_review(corpus, doc_topic)
     main = np.where(weights.any(axis=1), weights.argmax(axis=1), -1)
     enough = np.minimum(doc_topic.max(axis=1), max(_SIDE_TOPIC_WEIGHT, 2 / len(top_words)))
     enough[corpus.lengths == 0] = np.inf

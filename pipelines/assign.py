@@ -11,7 +11,7 @@ from kb.domains import StoredDomain, find_domain
 from kb.models import load_topics, topic_ids
 from kb.queries.topics import read_topics
 from lifelong.corpus import Corpus
-from lifelong.learners.inference import infer, review_topics
+from lifelong.learners.inference import infer_reviews
 from lifelong.settings import Settings
 from lifelong.text.settings import TextSettings
 from lifelong.text.tokenise import settled, tokenise
@@ -59,8 +59,7 @@ def assign(
         log.info("%s", line)
     if not export.reviews:
         return []
-    corpus = tokenised_as(stored, export).onto(topics.vocabulary)
-    weights = review_topics(corpus, infer(topics, corpus), len(export.reviews))
+    weights = infer_reviews(topics, tokenised_as(stored, export), len(export.reviews))
     best = zip(weights.argmax(axis=1).tolist(), weights.max(axis=1).tolist(), strict=True)
     return [
         Assignment(review.row, ids[row], round(weight, 6), labels[ids[row]], review.id, review.text)

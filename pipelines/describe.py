@@ -7,7 +7,7 @@ from itertools import compress, count
 from sqlalchemy import Connection
 
 from kb import figures, labels, themes
-from kb.records import Change
+from kb.journal import Change
 from lifelong.corpus import Corpus
 from lifelong.description import Description
 from lifelong.findings import beyond_chance, rating_shift, share_shift

@@ -12,7 +12,7 @@ from lifelong.errors import LifelongError
 from lifelong.fitted import Fitted
 from lifelong.knowledge.nearness import distances, signature
 from lifelong.knowledge.records import Knowledge, PriorDomain
-from lifelong.learners.inference import infer, review_topics
+from lifelong.learners.inference import infer_reviews
 from lifelong.learners.learn import draft, learn
 from lifelong.learners.priors import choose_priors
 from lifelong.learners.task import Task
@@ -94,9 +94,7 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
         """(rows, topics): each row's mixture, or the topics' overall shares if no word is known."""
         check_is_fitted(self)
         topics = self._fitted.topics
-        corpus, rows = self._corpus(X)
-        corpus = corpus.onto(topics.vocabulary)
-        weights = review_topics(corpus, infer(topics, corpus), rows).astype(np.float64)
+        weights = infer_reviews(topics, *self._corpus(X)).astype(np.float64)
         weights[~weights.any(axis=1)] = topics.shares
         mixtures: Floats = weights / weights.sum(axis=1, keepdims=True)
         return mixtures
@@ -153,8 +151,8 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
         usual = replace(settings, topics=None)
         return Knowledge(
             tuple(
-                PriorDomain(name, apart[name], corpora[name], draft(corpora[name], usual))
-                for name in choose_priors(settings, apart)
+                PriorDomain(name, far, corpora[name], draft(corpora[name], usual))
+                for name, far in choose_priors(settings, apart).items()
             )
         )
 

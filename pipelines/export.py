@@ -1,7 +1,7 @@
 """Topics, tagged reviews, links and vectors as files for other tools."""
 
-from collections.abc import Iterable, Iterator
-from itertools import chain, pairwise
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,7 @@ from kb.queries.reviews import reviews_with_topics
 from kb.queries.topics import read_topics
 from kb.vectors import load_vectors
 from lifelong.arrays import Floats
+from lifelong.corpus import Corpus
 from lifelong.errors import LifelongError
 from pipelines.outputs import file_name, writing
 from pipelines.records import as_data, write_csv
@@ -87,9 +88,14 @@ def _write_ltm(connection: Connection, domain: StoredDomain, folder: Path) -> It
 
     topics = load_topics(connection, domain.id)
     corpus = load_corpus(connection, domain.id).onto(topics.vocabulary)
-    fitted = Fitted(corpus, topics)
-    words, rows = corpus.words.tolist(), fitted.token_topics().tolist()
-    spans = [slice(*ends) for ends in pairwise(corpus.starts.tolist())]
+
+    def by_part(lines: Callable[[Fitted], Iterable[str]]) -> Iterator[str]:
+        return chain.from_iterable(lines(Fitted(part, topics)) for part in corpus.parts())
+
+    def assigned(part: Fitted) -> Iterator[str]:
+        tokens = map("{}:{}".format, part.corpus.words.data, part.token_topics().data)
+        return _by_document(tokens, part.corpus)
+
     top_words = zip(*topics.top_words(_LTM_TOP_WORDS), strict=True)
     parameters = {
         **domain.settings,
@@ -100,15 +106,19 @@ def _write_ltm(connection: Connection, domain: StoredDomain, folder: Path) -> It
     }
     files: dict[str, Iterable[str]] = {
         "vocab": (f"{i}:{word}" for i, word in enumerate(topics.vocabulary)),
-        "docs": (" ".join(map(str, words[span])) for span in spans),
+        "docs": _by_document(map(str, corpus.words.data), corpus),
         "twdist": _numbers(topics.topic_word, "%.9g"),
-        "dtopicdist": _numbers(fitted.doc_topic, "%.6g"),
+        "dtopicdist": by_part(lambda part: _numbers(part.doc_topic, "%.6g")),
         "twords": map("\t".join, [[f"Topic {row}" for row in range(len(topics))], *top_words]),
-        "tassign": (" ".join(map("{}:{}".format, words[span], rows[span])) for span in spans),
+        "tassign": by_part(assigned),
         "param": (f"{key}={value}" for key, value in parameters.items() if value is not None),
     }
     for suffix, lines in files.items():
         yield _write_lines(folder / f"{folder.name}.{suffix}", lines)
+
+
+def _by_document(tokens: Iterator[str], corpus: Corpus) -> Iterator[str]:
+    return (" ".join(islice(tokens, length)) for length in corpus.lengths.data)
 
 
 def _write_vectors(connection: Connection, domains: list[StoredDomain], path: Path) -> Path:

@@ -15,6 +15,8 @@ _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 
 def as_data(value: Any) -> Any:
     """The same value in JSON's types."""
+    if value is None or type(value) in (str, int):  # most are, and the tests below are slow
+        return value
     if is_dataclass(value):
         return {field.name: as_data(getattr(value, field.name)) for field in fields(value)}
     if hasattr(value, "_asdict"):
@@ -22,7 +24,7 @@ def as_data(value: Any) -> Any:
     match value:
         case float():
             return value if math.isfinite(value) else None
-        case None | str() | int():
+        case str() | int():
             return value
         case Mapping():
             return {str(key): as_data(item) for key, item in value.items()}

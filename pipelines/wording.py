@@ -1,6 +1,17 @@
-"""Figures in words, alike in tables and in the report."""
+"""Figures and users' text as they are shown, alike in tables and in the report."""
+
+import re
+from collections.abc import Sequence
 
 from lifelong.findings import MIN_REVIEWS, Finding
+
+# Control codes, and the marks that reorder the rest of a line.
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def plain(text: str) -> str:
+    """One line, with control codes spelled out instead of obeyed."""
+    return _CONTROLS.sub(lambda code: " " if code[0].isspace() else ascii(code[0])[1:-1], text)
 
 
 def percent(share: float | None) -> str:
@@ -32,7 +43,7 @@ def trend(finding: Finding) -> str:
     return f"{finding.trend} {earlier} → {percent(finding.recent_share)} ({finding.recent:,})"
 
 
-def some(names: list[str], most: int = 3) -> str:
+def first_few(names: Sequence[str], most: int = 3) -> str:
     more = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(names[:most]) + more
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime, time
+from itertools import groupby
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Date, Select, func, select
@@ -10,6 +12,7 @@ from sqlalchemy import Connection, Date, Select, func, select
 from kb import schema
 from kb.database import KnowledgeBase
 from kb.queries.topics import find_topic
+from kb.rows import each_row
 
 _POSITIONS_A_QUERY = 10_000
 _review, _mention, _tag = schema.review.c, schema.review_topic.c, schema.review_tag.c
@@ -91,13 +94,18 @@ def read_reviews(
 def reviews_with_topics(connection: Connection, domain_id: int) -> Iterator[ReviewWithTopics]:
     """Every review of a domain, in order."""
     mentions = select(*_mention["position", "topic_id", "weight"]).filter_by(domain_id=domain_id)
-    topics: dict[int, dict[int, float]] = {}
-    heaviest_first = mentions.order_by(_mention.main.desc(), _mention.weight.desc())
-    for position, topic_id, weight in connection.execute(heaviest_first):
-        topics.setdefault(position, {})[topic_id] = weight
+    mentions = mentions.order_by(_mention.position, _mention.main.desc(), _mention.weight.desc())
+    groups = groupby(each_row(connection, mentions), key=itemgetter(0))
+    position, group = next(groups, (-1, ()))
     query = select(*_review["position", "id", "rating", "date", "product", "text"])
-    for row in connection.execute(query.filter_by(domain_id=domain_id).order_by(_review.position)):
-        yield ReviewWithTopics._make((*row, topics.get(row.position, {})))
+    for row in each_row(
+        connection, query.filter_by(domain_id=domain_id).order_by(_review.position)
+    ):
+        topics = {}
+        if row[0] == position:
+            topics = {topic_id: weight for _, topic_id, weight in group}
+            position, group = next(groups, (-1, ()))
+        yield ReviewWithTopics._make((*row, topics))
 
 
 def reviews_by_day(

@@ -26,6 +26,12 @@ class WordVectors:
     matrix: Floats
     """float32 (words, dimensions)."""
 
+    def within(self, corpus: Corpus) -> "WordVectors":
+        """Those of the corpus's words, in its order."""
+        rows = {word: row for row, word in enumerate(self.words)}
+        words = tuple(word for word in corpus.vocabulary if word in rows)
+        return WordVectors(words, self.matrix[[rows[word] for word in words]])
+
 
 @dataclass(frozen=True)
 class Link:

@@ -68,8 +68,8 @@ def fit_default(
     return Fit(
         completed(Topics.from_counts(corpus.vocabulary, word_topic), whole),
         sweeps,
-        tuple(teacher.prior.name for teacher in study.teachers),
-        study.kin(word_topic).matches(),
+        study.lessons.priors,
+        study.lessons.kin(word_topic).matches(),
         links.records(word_topic, corpus, study.teachers),
     )
 

@@ -26,9 +26,19 @@ def infer(topics: Topics, corpus: Corpus) -> Floats:
     return _shares(tokens, corpus.token_documents, len(corpus))
 
 
-def review_topics(corpus: Corpus, doc_topic: Floats, reviews: int) -> Floats:
-    """(reviews, K): each review's documents, averaged by their length."""
-    return _shares((column * corpus.lengths for column in doc_topic.T), corpus.reviews, reviews)
+def infer_reviews(topics: Topics, corpus: Corpus, reviews: int) -> Floats:
+    """(reviews, K): `infer` for whole reviews, a part at a time."""
+    found = np.zeros((reviews, len(topics)), np.float32)
+    for part in corpus.onto(topics.vocabulary).parts() if len(corpus) else ():
+        first, end = part.reviews[0], part.reviews[-1] + 1
+        found[first:end] = by_review(part, infer(topics, part))
+    return found
+
+
+def by_review(corpus: Corpus, doc_topic: Floats) -> Floats:
+    """Documents averaged by their length: a row for each review from the first to the last."""
+    reviews = corpus.reviews - corpus.reviews[0]
+    return _shares((column * corpus.lengths for column in doc_topic.T), reviews, reviews[-1] + 1)
 
 
 def _shares(columns: Iterable[Floats], groups: Ints, count: int) -> Floats:

@@ -1,6 +1,7 @@
 """Which stored knowledge each model asks for."""
 
 from collections.abc import Mapping
+from itertools import islice
 
 from lifelong.settings import NEURAL_MODELS, Settings
 
@@ -11,9 +12,12 @@ _NEAREST = {
 """The papers use every other domain; 100 keeps their cost flat in a larger base."""
 
 
-def choose_priors(settings: Settings, distances: Mapping[str, float]) -> list[str]:
-    """The domains to load for a task, given every other domain's distance, nearest first."""
-    return list(distances)[: _NEAREST.get(settings.model, 0) if settings.transfer else 0]
+def choose_priors(
+    settings: Settings, distances: Mapping[str, float], own_name: str | None = None
+) -> dict[str, float]:
+    """The domains to load for a task, from the distances to all, nearest first."""
+    others = (pair for pair in distances.items() if pair[0] != own_name)
+    return dict(islice(others, _NEAREST.get(settings.model, 0) if settings.transfer else 0))
 
 
 def uses_vectors(settings: Settings) -> bool:

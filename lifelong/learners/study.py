@@ -1,22 +1,19 @@
-"""One domain's text, with the knowledge that has passed a test on it."""
+"""What the default learner makes of one domain's text and its lessons."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from lifelong.arrays import Floats
-from lifelong.cooccurrence import Bags, Pairs, pair_gain
+from lifelong.cooccurrence import Bags, Pairs
 from lifelong.corpus import Corpus
-from lifelong.knowledge.kin import Kin
+from lifelong.knowledge.lessons import OWN_DAMPING, Lessons
 from lifelong.knowledge.links import Links
 from lifelong.knowledge.records import Knowledge, LinkKind
-from lifelong.knowledge.synonyms import Synonyms
-from lifelong.knowledge.teachers import find_teachers, lent_bags, trust
+from lifelong.knowledge.teachers import lent_bags
 from lifelong.sampling.chain import NO_PROMOTIONS, Chain, promotions
 from lifelong.sampling.sweep import EVERY_TOPIC, Promotions
 
-_DAMPING = 0.5
-_TEST_TOKENS = 15_000
 _LINK_PROMOTION = 0.1
 _INHERITED = 0.2
 """The balls that a topic inherits from its kin, as a share of a mean topic's tokens."""
@@ -35,11 +32,10 @@ class Recipe:
 class Study:
     def __init__(self, corpus: Corpus, knowledge: Knowledge, recipe: Recipe) -> None:
         self.corpus, self.curated, self._recipe = corpus, knowledge.curated, recipe
-        self._own = Bags.of(corpus, _DAMPING).worth(len(corpus.words))
+        self._own = Bags.of(corpus, OWN_DAMPING).worth(len(corpus.words))
         self._frequencies = self._own.degrees + 1
-        self._test = Bags.of(corpus.thinned(_TEST_TOKENS), _DAMPING).pairs()
-        self._synonyms = Synonyms.of(knowledge.vectors, corpus)
-        self.teachers = find_teachers(knowledge.priors, corpus, self._test)
+        self.lessons = Lessons.of(knowledge, corpus)
+        self.teachers = self.lessons.teachers
 
     def pairs(self) -> tuple[Pairs, Floats]:
         """Of the own documents and those that the teachers lend, with each word's part in them."""
@@ -47,9 +43,6 @@ class Study:
         if self.teachers and self._recipe.lent_pairs:
             bags = Bags.joined([bags, lent_bags(self.teachers, self._frequencies)])
         return bags.pairs(), bags.degrees
-
-    def kin(self, word_topic: Floats) -> Kin:
-        return Kin.of(word_topic, self.teachers, self._synonyms)
 
     def links(self, word_topic: Floats) -> Links:
         kinds = self._recipe.link_kinds
@@ -61,15 +54,13 @@ class Study:
         chain.promotions = self.synonym_promotions(urn, tokens)
         if self.teachers:
             inherited = _INHERITED * len(self.corpus.words) / chain.topics
-            chain.word_prior += inherited * self.kin(urn).inheritance(self._frequencies)
+            chain.word_prior += inherited * self.lessons.kin(urn).inheritance(self._frequencies)
             sources, targets, topics, strengths = self.links(urn).arrows(tokens)
             must = promotions(sources, targets, topics, _LINK_PROMOTION * strengths)
             chain.promotions = Promotions._make(map(np.append, chain.promotions, must))
 
     def synonym_promotions(self, word_topic: Floats, tokens: Floats) -> Promotions:
-        """As strong as the neighbours' guesses at each word's topics prove on the own text."""
-        synonyms = self._synonyms
-        trusted = trust(pair_gain(synonyms.guess(word_topic), self._test)) if synonyms else 0
+        synonyms, trusted = self.lessons.synonyms, self.lessons.trust_in_synonyms(word_topic)
         if not (synonyms and trusted):
             return NO_PROMOTIONS
         balls = trusted * _SYNONYM_BALLS * self.relative_frequencies(_SYNONYM_POWER)

@@ -11,10 +11,11 @@ import click
 from click.core import ParameterSource
 
 from lifelong.errors import LifelongError
-from pipelines.cli.listing import Columns, Listing, first_few
-from pipelines.cli.options import Command, kb_option, learning_options
+from pipelines.cli.listing import Columns, Listing
+from pipelines.cli.options import Command, jobs_option, kb_option, learning_options
 from pipelines.cli.reading_options import text_options
 from pipelines.cli.terminal import note
+from pipelines.wording import first_few
 
 if TYPE_CHECKING:
     from kb.database import KnowledgeBase
@@ -29,9 +30,7 @@ def job_options(command: Command) -> Command:
 
     @learning_options
     @text_options
-    @click.option(
-        "--jobs", metavar="N", type=click.IntRange(1), help="Threads to use.  [default: all cores]"
-    )
+    @jobs_option
     @click.option("--cluster", metavar="ADDRESS", help="Hand tasks to this Dask scheduler.")
     @click.option(
         "--wait",
@@ -92,7 +91,7 @@ def show_outcomes(outcomes: Sequence["Outcome"], listing: Listing, *, counts: bo
         "Domain": "domain",
         "Status": "status",
         **{count.title(): count for count in ("rows", "added", "duplicates", "empty") if counts},
-        "Learned from": lambda outcome: first_few(outcome.priors),
+        "Learned from": lambda outcome: first_few(outcome.priors, 4),
     }
     listing.show(outcomes, columns, empty="Nothing to do.", limit=None)
 

@@ -7,9 +7,6 @@ import click
 
 from pipelines.cli.options import Command
 
-device_option = click.option(
-    "--device", type=click.Choice(["auto", "cpu", "cuda"]), default="auto", show_default=True
-)
 name_option = click.option("--name", metavar="MODEL", help="[default: the only stored model]")
 
 

@@ -65,11 +65,6 @@ def listing_options(command: Callable[..., None]) -> Callable[..., None]:
     return wrapped
 
 
-def first_few(names: Sequence[str], count: int = 4) -> str:
-    more = len(names) - count
-    return ", ".join(names[:count]) + (f" and {more} more" if more > 0 else "")
-
-
 def _text(value: object) -> str:
     match value:
         case None:

@@ -52,6 +52,16 @@ def _choices(setting: str) -> "click.Choice[str]":
     return click.Choice(get_args(Settings.__annotations__[setting]))
 
 
+jobs_option = click.option(
+    "--jobs", metavar="N", type=click.IntRange(1), help="Threads to use.  [default: all cores]"
+)
+
+
+def device_option(default: str | None = "auto") -> Callable[[Command], Command]:
+    meaning = "Where networks run.  [default: auto]"
+    return click.option("--device", type=_choices("device"), default=default, help=meaning)
+
+
 def _sentence_model(context: click.Context, option: click.Parameter, value: str | None) -> object:
     """The setting is stored, and a later command may run in another folder."""
     return str(Path(value).resolve()) if value and Path(value).is_dir() else value
@@ -98,7 +108,7 @@ def learning_options(command: Command) -> Command:
         callback=_sentence_model,
         help="ecntm: the Sentence-BERT model.  [default: a multilingual MiniLM]",
     )
-    @click.option("--device", type=_choices("device"), help="Where networks run.  [default: auto]")
+    @device_option(None)
     @wraps(command)
     def wrapped(**arguments: Any) -> None:
         names = (each.name for each in fields(Settings))

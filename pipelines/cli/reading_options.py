@@ -10,9 +10,9 @@ import click
 
 from lifelong.errors import LifelongError
 from lifelong.text.settings import LANGUAGES, UNITS, TextSettings
+from pipelines.cli.options import Command
 from pipelines.readers.options import DATE_ORDERS, ReadOptions
 
-Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
 
 

@@ -1,26 +1,9 @@
-"""The columns and options that `evaluate` and `compare` share."""
+"""The columns that `evaluate` and `compare` share."""
 
 from collections.abc import Callable
 from typing import Any
 
-import click
-
-from pipelines.cli.options import Command
 from pipelines.cli.tables import Cells
-
-
-def machine_options(command: Command) -> Command:
-    jobs = click.option(
-        "--jobs", metavar="N", type=click.IntRange(1), help="Tasks at once.  [default: all cores]"
-    )
-    device = click.option(
-        "--device",
-        type=click.Choice(["auto", "cpu", "cuda"]),
-        default="auto",
-        show_default=True,
-        help="Where networks run.",
-    )
-    return jobs(device(command))
 
 
 def figure(field: str, form: str) -> Callable[[Any], str | None]:

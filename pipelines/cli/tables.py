@@ -28,7 +28,7 @@ LINK: Cells = {
     "Kind": lambda link: link.kind,
     "Words": lambda link: link.words,
     "Support": lambda link: link.support,
-    "From": lambda link: "a person" if link.curated else wording.some(link.supporters),
+    "From": lambda link: "a person" if link.curated else wording.first_few(link.supporters),
 }
 _TABLE_WORDS = 8
 DAY = click.DateTime(["%Y-%m-%d"])

@@ -1,20 +1,14 @@
 """Printing users' text so that it stays text."""
 
-import re
 import shutil
 import sys
 from collections.abc import Collection, Iterable, Sequence
 
 import click
 
-# Control codes, and the marks that reorder the rest of a line.
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+from pipelines.wording import plain
+
 _UNWRAPPED = 10_000
-
-
-def plain(text: str) -> str:
-    """One line, with control codes spelled out instead of obeyed."""
-    return _CONTROLS.sub(lambda code: " " if code[0].isspace() else ascii(code[0])[1:-1], text)
 
 
 def say(line: str = "") -> None:

@@ -12,7 +12,7 @@ from kb.domains import find_domain, stored_domains
 from kb.models import load_corpus, load_topics
 from lifelong.corpus import Corpus
 from lifelong.errors import LifelongError
-from lifelong.learners.inference import infer, review_topics
+from lifelong.learners.inference import infer_reviews
 from lifelong.metrics import agreement
 from lifelong.metrics.splits import HELD_OUT, unseen
 from lifelong.topics import Topics
@@ -143,9 +143,8 @@ def _with(score: Evaluation, held_out: "HeldOut", source: str) -> Evaluation:
 def _with_labels(
     score: Evaluation, topics: Topics, corpus: Corpus, labels: Sequence[str]
 ) -> Evaluation:
-    corpus = corpus.onto(topics.vocabulary)
     rows = [row for row, label in enumerate(labels) if label]
-    weights = review_topics(corpus, infer(topics, corpus), len(labels))[rows]
+    weights = infer_reviews(topics, corpus, len(labels))[rows]
     clusters, labels = agreement.leading_topics(weights), [labels[row] for row in rows]
     if not (has_svm := find_spec("sklearn")):
         log.info("SVM accuracy needs an extra: pip install '.[sklearn]'")

@@ -30,7 +30,6 @@ from lifelong.topics import Topics
 from pipelines.config import from_data
 from pipelines.embeddings import load_corpus_for
 from pipelines.tasks.outcomes import OnProgress
-from pipelines.tasks.wave import own_vectors
 from pipelines.tasks.workers import Call, Workers
 from pipelines.vectors import due
 
@@ -125,7 +124,11 @@ class Split:
 
         The other domains in `settings` are drafted once, if any is chosen as a prior.
         """
-        priors = self._priors(names, settings)
+        signatures = {name: signature(self.parts[name].training) for name in settings}
+        priors = {
+            name: choose_priors(settings[name], distances(signatures[name], signatures), name)
+            for name in names
+        }
         others = sorted({prior for chosen in priors.values() for prior in chosen} - set(names))
         corpora = {name: part.training for name, part in self.parts.items()}
         drafting = [Call(draft, (corpora[n], settings[n]), len(corpora[n].words)) for n in others]
@@ -139,7 +142,7 @@ class Split:
                 return Task(corpus, alone, Knowledge(curated=curated))
             chosen = (PriorDomain(n, far, corpora[n], topics[n]) for n, far in priors[name].items())
             vectors = self.vectors if uses_vectors(settings[name]) else None
-            knowledge = Knowledge(tuple(chosen), vectors and own_vectors(vectors, corpus), curated)
+            knowledge = Knowledge(tuple(chosen), vectors and vectors.within(corpus), curated)
             if number == 1:
                 return Task(corpus, settings[name], knowledge)
             return Task(corpus, settings[name], knowledge, topics[name], len(corpus))
@@ -155,17 +158,6 @@ class Split:
                 topics[name] = done.sound().topics
                 seconds[name] = done.seconds + (seconds[name] if number > 1 else 0)
                 yield Refitted(name, number, topics[name], seconds[name])
-
-    def _priors(
-        self, names: Collection[str], settings: Mapping[str, Settings]
-    ) -> dict[str, dict[str, float]]:
-        signatures = {name: signature(self.parts[name].training) for name in settings}
-        priors = {}
-        for name in names:
-            far = distances(signatures[name], signatures)
-            del far[name]
-            priors[name] = {prior: far[prior] for prior in choose_priors(settings[name], far)}
-        return priors
 
 
 def _rounds(settings: Settings, asked: int) -> int:

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from lifelong.layout import plane
-from pipelines.cli.terminal import plain
 from pipelines.report.content import DomainPage
+from pipelines.wording import plain
 
 
 def chart_library() -> bytes:

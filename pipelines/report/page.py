@@ -12,10 +12,10 @@ from kb.database import KnowledgeBase
 from lifelong.errors import LifelongError
 from lifelong.findings import MIN_REVIEWS, RECENT_DAYS
 from pipelines import wording
-from pipelines.cli.terminal import plain
 from pipelines.outputs import check_not_the_base, writing
 from pipelines.report import charts, content
 from pipelines.report.marking import marked
+from pipelines.wording import plain
 
 
 def report(

@@ -19,12 +19,12 @@ from pipelines.vectors import Training, due, training_text
 if TYPE_CHECKING:
     from sqlalchemy import Connection
 
-LESSON_TOKENS = 1_000_000
+PRIOR_TOKENS = 1_000_000
 """A prior domain with more is thinned to this, which is more than any learner reads of it."""
 
 
 @dataclass(frozen=True, eq=False)
-class Lesson:
+class Prior:
     """What a domain has to teach."""
 
     corpus: Corpus
@@ -48,7 +48,7 @@ class Seat:
 @dataclass(frozen=True, eq=False)
 class Snapshot:
     seats: Sequence[Seat]
-    lessons: Mapping[str, Lesson]
+    priors: Mapping[str, Prior]
     """Of the stored domains that were chosen as priors. No other is loaded."""
     vectors: WordVectors | Training | None
     """The stored vectors of the wave's words or, if new ones are due, the text to train on."""
@@ -60,25 +60,24 @@ def take_snapshot(connection: "Connection", members: Sequence[Pending]) -> Snaps
     candidates = {member.name: member.signature for member in members} | signatures(connection)
     seats = [_seat(connection, member, candidates) for member in members]
     chosen = {name for seat in seats for name in seat.priors}
-    lessons = {name: _lesson(connection, stored[name]) for name in sorted(chosen & stored.keys())}
-    return Snapshot(seats, lessons, _vectors(connection, stored, members))
+    priors = {name: _prior(connection, stored[name]) for name in sorted(chosen & stored.keys())}
+    return Snapshot(seats, priors, _vectors(connection, stored, members))
 
 
 def _seat(connection: "Connection", member: Pending, candidates: Mapping[str, bytes]) -> Seat:
     far, stored = distances(member.signature, candidates), member.intake.stored
-    del far[member.name]
     return Seat(
         member,
-        {name: far[name] for name in choose_priors(member.intake.settings, far)},
+        choose_priors(member.intake.settings, far, member.name),
         load_topics(connection, stored.id) if stored else None,
         curated_links(connection, stored.id if stored else None),
     )
 
 
-def _lesson(connection: "Connection", domain: StoredDomain) -> Lesson:
+def _prior(connection: "Connection", domain: StoredDomain) -> Prior:
     topics = load_topics(connection, domain.id)
-    corpus = load_corpus(connection, domain.id, LESSON_TOKENS).onto(topics.vocabulary)
-    return Lesson(corpus, topics, domain.reviews, topic_ids(connection, domain.id))
+    corpus = load_corpus(connection, domain.id, PRIOR_TOKENS).onto(topics.vocabulary)
+    return Prior(corpus, topics, domain.reviews, topic_ids(connection, domain.id))
 
 
 def _vectors(

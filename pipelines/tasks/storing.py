@@ -7,9 +7,9 @@ from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
 from kb import domains, journal, reviews
+from kb.journal import Change
 from kb.learned import store_links, store_matches, store_result
 from kb.models import store_corpus
-from kb.records import Change
 from kb.vectors import store_vectors
 from lifelong.knowledge.nearness import distances, hellinger
 from lifelong.knowledge.records import Link
@@ -20,7 +20,7 @@ from lifelong.topics import Topics
 from pipelines.describe import Learned, describe_wave, shifts
 from pipelines.tasks.outcomes import Outcome, Status
 from pipelines.tasks.pending import Pending
-from pipelines.tasks.snapshot import Lesson
+from pipelines.tasks.snapshot import Prior
 from pipelines.tasks.wave import Finished, Wave
 
 if TYPE_CHECKING:
@@ -41,15 +41,15 @@ def store_wave(connection: "Connection", job_id: int, wave: Wave) -> list[Outcom
     signatures = domains.signatures(connection)
     finals = {done.pending.name: done.result.topics for done in wave.finished}
     prior_topics = {
-        name: lesson.topic_ids or _final_ids(lesson, finals[name], learned[name].topic_ids)
-        for name, lesson in wave.lessons.items()
+        name: prior.topic_ids or _final_ids(prior, finals[name], learned[name].topic_ids)
+        for name, prior in wave.priors.items()
     }
     for done in wave.finished:
         own = learned[done.pending.name]
         far = distances(done.pending.signature, signatures)
         others = {domain_ids[name]: far[name] for name in far if name != done.pending.name}
         domains.store_distances(connection, own.domain_id, others)
-        _store_lineage(connection, done, own, wave.lessons, domain_ids, prior_topics)
+        _store_lineage(connection, done, own, wave.priors, domain_ids, prior_topics)
     if wave.vectors:
         store_vectors(connection, wave.vectors)
 
@@ -126,7 +126,7 @@ def _versions(text_settings: TextSettings, settings: Settings) -> dict[str, str]
     return {package: version(package) for package in packages} | segmenter_versions(text_settings)
 
 
-def _final_ids(draft: Lesson, final: Topics, ids: Sequence[int]) -> list[int]:
+def _final_ids(draft: Prior, final: Topics, ids: Sequence[int]) -> list[int]:
     """A draft is not kept, so each of its topics is traced to the nearest that is."""
     nearest = hellinger(draft.topics.topic_word, final.topic_word).argmin(axis=1)
     return [ids[row] for row in nearest]
@@ -136,14 +136,14 @@ def _store_lineage(
     connection: "Connection",
     done: Finished,
     own: Learned,
-    lessons: Mapping[str, Lesson],
+    priors: Mapping[str, Prior],
     domain_ids: Mapping[str, int],
     prior_topics: Mapping[str, Sequence[int]],
 ) -> None:
     result = done.result
     offered = [
         journal.OfferedPrior(
-            domain_ids[p.name], p.distance, lessons[p.name].reviews, p.name in result.priors
+            domain_ids[p.name], p.distance, priors[p.name].reviews, p.name in result.priors
         )
         for p in done.task.knowledge.priors
     ]

@@ -16,7 +16,7 @@ from lifelong.learners.priors import uses_vectors
 from lifelong.learners.task import Progress, Result, Task
 from pipelines.tasks.outcomes import OnProgress
 from pipelines.tasks.pending import Pending
-from pipelines.tasks.snapshot import Lesson, Seat, Snapshot
+from pipelines.tasks.snapshot import Prior, Seat, Snapshot
 from pipelines.tasks.workers import Call, Workers
 from pipelines.vectors import Training, trained
 
@@ -32,7 +32,7 @@ class Finished:
 
 @dataclass
 class Wave:
-    lessons: dict[str, Lesson]
+    priors: dict[str, Prior]
     vectors: NewVectors | None = None
     finished: list[Finished] = field(default_factory=list)
     refused: dict[str, LifelongError] = field(default_factory=dict)
@@ -46,7 +46,7 @@ def learn_wave(snapshot: Snapshot, workers: Workers, progress: OnProgress) -> Wa
         return wave
     vectors = wave.vectors.vectors if wave.vectors else snapshot.vectors
     assert not isinstance(vectors, Training)
-    tasks = [_task(seat, corpora[seat], wave.lessons, vectors) for seat in snapshot.seats]
+    tasks = [_task(seat, corpora[seat], wave.priors, vectors) for seat in snapshot.seats]
     calls = [Call(_learn_and_describe, (t,), len(t.corpus.words), long=True) for t in tasks]
     results = workers(calls, partial(progress, "Learning topics"))
     for seat, task, done in zip(snapshot.seats, tasks, results, strict=True):
@@ -86,8 +86,8 @@ def _corpora(
 
 def _groundwork(snapshot: Snapshot, workers: Workers, progress: OnProgress) -> Wave:
     """Draft the new domains that are another's prior and, beside them, train any vectors due."""
-    wave = Wave(dict(snapshot.lessons))
-    wanted = {name for seat in snapshot.seats for name in seat.priors} - wave.lessons.keys()
+    wave = Wave(dict(snapshot.priors))
+    wanted = {name for seat in snapshot.seats for name in seat.priors} - wave.priors.keys()
     drafted = [seat.pending for seat in snapshot.seats if seat.pending.name in wanted]
     calls: list[Call[Any]] = [
         Call(draft, (each.corpus, each.intake.settings), len(each.corpus.words)) for each in drafted
@@ -103,24 +103,18 @@ def _groundwork(snapshot: Snapshot, workers: Workers, progress: OnProgress) -> W
         if isinstance(done.value, LifelongError):
             wave.refused[each.name] = done.value
         else:
-            wave.lessons[each.name] = Lesson(each.corpus, done.value, len(each.intake.added), None)
+            wave.priors[each.name] = Prior(each.corpus, done.value, len(each.intake.added), None)
     return wave
 
 
 def _task(
-    seat: Seat, corpus: Corpus, lessons: Mapping[str, Lesson], vectors: WordVectors | None
+    seat: Seat, corpus: Corpus, known: Mapping[str, Prior], vectors: WordVectors | None
 ) -> Task:
     settings = seat.pending.intake.settings
     priors = tuple(
-        PriorDomain(name, distance, lessons[name].corpus, lessons[name].topics)
+        PriorDomain(name, distance, known[name].corpus, known[name].topics)
         for name, distance in seat.priors.items()
     )
-    own = own_vectors(vectors, corpus) if vectors and uses_vectors(settings) else None
+    own = vectors.within(corpus) if vectors and uses_vectors(settings) else None
     knowledge = Knowledge(priors, own, seat.curated)
     return Task(corpus, settings, knowledge, seat.previous, seat.pending.known_documents)
-
-
-def own_vectors(vectors: WordVectors, corpus: Corpus) -> WordVectors:
-    rows = {word: row for row, word in enumerate(vectors.words)}
-    words = tuple(word for word in corpus.vocabulary if word in rows)
-    return WordVectors(words, vectors.matrix[[rows[word] for word in words]])

@@ -27,7 +27,7 @@ def everything_is_large(monkeypatch):
         "pipelines.memory._LARGE_REVIEWS": 0,
         "pipelines.spool._IN_MEMORY_BYTES": 100,
         "pipelines.tasks.paging._RESIDENT_TOKENS": 100,
-        "pipelines.tasks.snapshot.LESSON_TOKENS": 2000,
+        "pipelines.tasks.snapshot.PRIOR_TOKENS": 2000,
     }.items():
         monkeypatch.setattr(name, value)
 

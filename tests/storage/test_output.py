@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 
 from pipelines.cli.listing import Listing
-from pipelines.cli.terminal import plain
 from pipelines.records import to_json, write_csv
+from pipelines.wording import plain
 from tests.storage.support import reviews, save
 
 

@@ -12,6 +12,7 @@ from torch import Generator, Tensor
 from lifelong import cooccurrence
 from lifelong.arrays import Flags, Floats, Ints
 from lifelong.corpus import Corpus
+from lifelong.knowledge.lessons import Lessons
 from lifelong.learners.neural.bags import Bags
 from lifelong.learners.neural.clusters import cluster_topics
 from lifelong.learners.neural.runtime import (
@@ -30,7 +31,7 @@ from lifelong.learners.neural.training import (
     refuse_collapse,
     train,
 )
-from lifelong.learners.neural.transfer import Guidance, Lessons
+from lifelong.learners.neural.transfer import Guidance
 from lifelong.learners.task import Fit, Progress, Task
 from lifelong.settings import Settings
 from lifelong.topics import Topics
@@ -88,7 +89,7 @@ def fit_network(
     corpus, device = task.corpus, choose_device(task.settings.device)
     with steady_arithmetic():
         stream, held = seeded(random, device), _held_out(corpus, task.settings, random)
-        lessons = Lessons.of(task)
+        lessons = Lessons.of(task.knowledge, corpus)
         features = word_features(corpus, lessons, topics, random)
         members = first_members(task, topics, features, random)
         first = cluster_topics(corpus.keep_documents(~held), members[~held], topics)

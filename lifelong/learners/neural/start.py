@@ -4,10 +4,10 @@ import numpy as np
 
 from lifelong.arrays import Floats, Ints
 from lifelong.corpus import Corpus
+from lifelong.knowledge.lessons import Lessons
 from lifelong.knowledge.vectors import unit_rows
 from lifelong.learners.inference import infer
 from lifelong.learners.neural.clusters import clusters, document_points, word_axes
-from lifelong.learners.neural.transfer import Lessons
 from lifelong.learners.task import Task
 from lifelong.topics import Topics
 

@@ -1,19 +1,14 @@
 """What prior domains teach a network: the default learner's knowledge, turned into a loss."""
 
-from dataclasses import dataclass
-from typing import Self
-
 import numpy as np
 import torch
 from torch import Generator, Tensor
 
 from lifelong.arrays import Floats, Ints
-from lifelong.cooccurrence import Bags, Pairs, pair_gain
-from lifelong.knowledge.kin import Kin
+from lifelong.knowledge.lessons import Lessons
 from lifelong.knowledge.links import Links
 from lifelong.knowledge.records import LinkKind
-from lifelong.knowledge.synonyms import Synonyms
-from lifelong.knowledge.teachers import Teacher, find_teachers, lent_bags, trust
+from lifelong.knowledge.teachers import lent_bags
 from lifelong.learners.neural.layers import overlap, uniform
 from lifelong.learners.task import Fit, Task
 from lifelong.topics import Topics
@@ -27,26 +22,8 @@ _LEAST_LIFT = 0.3
 """Added to each lift, so that a pair which no topic explains cannot pull without bound."""
 _OVERLAP_WEIGHT = 2.0
 """The pairs would otherwise outweigh the learner's own penalty on shared top words."""
-_DAMPING = 0.5
-_TEST_TOKENS = 15_000
 _DRAWS = 2048
 """The pairs that each step looks at."""
-
-
-@dataclass(frozen=True, eq=False)
-class Lessons:
-    """The knowledge at hand, and the own word pairs on which it is tested."""
-
-    teachers: list[Teacher]
-    synonyms: Synonyms | None
-    test: Pairs
-
-    @classmethod
-    def of(cls, task: Task) -> Self:
-        corpus, knowledge = task.corpus, task.knowledge
-        test = Bags.of(corpus.thinned(_TEST_TOKENS), _DAMPING).pairs()
-        teachers = find_teachers(knowledge.priors, corpus, test)
-        return cls(teachers, Synonyms.of(knowledge.vectors, corpus), test)
 
 
 class PairScore:
@@ -85,7 +62,7 @@ class Guidance:
             lent = lent_bags(teachers, corpus.word_counts + 1.0).pairs()
             together.append((lent.words, lent.partners, _LENT_WEIGHT * lent.weights))
         if synonyms := lessons.synonyms:
-            worth = _SYNONYM_PAIRS * trust(pair_gain(synonyms.guess(topic_word.T), lessons.test))
+            worth = _SYNONYM_PAIRS * lessons.trust_in_synonyms(topic_word.T)
             words = np.repeat(synonyms.words, synonyms.neighbours.shape[1])
             together.append((words, synonyms.neighbours.ravel(), worth * synonyms.weights.ravel()))
         self._together = PairScore(together, stream)
@@ -111,8 +88,8 @@ class Guidance:
         return Fit(
             topics,
             epochs,
-            tuple(teacher.prior.name for teacher in teachers),
-            Kin.of(word_topic, teachers, self._lessons.synonyms).matches(),
+            self._lessons.priors,
+            self._lessons.kin(word_topic).matches(),
             self._links.records(word_topic, corpus, teachers),
         )
 

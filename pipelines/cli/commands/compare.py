@@ -9,8 +9,8 @@ from lifelong.settings import GIBBS_MODELS, MAX_TOPICS, MIN_TOPICS, MODELS
 from pipelines.cli import tables
 from pipelines.cli.jobs import progress_bar
 from pipelines.cli.listing import Listing, listing_options
-from pipelines.cli.options import kb_option
-from pipelines.cli.scores import QUALITY, figure, machine_options
+from pipelines.cli.options import device_option, jobs_option, kb_option
+from pipelines.cli.scores import QUALITY, figure
 
 if TYPE_CHECKING:
     from kb.database import KnowledgeBase
@@ -73,7 +73,8 @@ def _models(context: click.Context, option: click.Parameter, values: tuple[str, 
 @click.option("--topics", metavar="N", type=click.IntRange(MIN_TOPICS, MAX_TOPICS), help=_STORED)
 @click.option("--sweeps", metavar="N", type=click.IntRange(1), help=f"A round's.  {_STORED}")
 @click.option("--seed", metavar="N", type=click.IntRange(0, 2**63 - 1), help=_STORED)
-@machine_options
+@jobs_option
+@device_option()
 @kb_option
 @listing_options
 def command(

@@ -7,9 +7,9 @@ import click
 from pipelines.cli import tables
 from pipelines.cli.jobs import progress_bar
 from pipelines.cli.listing import Listing, listing_options
-from pipelines.cli.options import kb_option
+from pipelines.cli.options import device_option, jobs_option, kb_option
 from pipelines.cli.reading_options import reading_options
-from pipelines.cli.scores import QUALITY, figure, machine_options
+from pipelines.cli.scores import QUALITY, figure
 from pipelines.readers.options import ReadOptions
 
 if TYPE_CHECKING:
@@ -33,7 +33,8 @@ _CELLS: tables.Cells = {
 @click.option("--file", metavar="FILE", help="Unseen or labelled reviews to score on.")
 @click.option("--label-column", metavar="COLUMN", help="Score agreement with the file's labels.")
 @reading_options
-@machine_options
+@jobs_option
+@device_option()
 @kb_option
 @listing_options
 def command(

@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from pipelines.cli.listing import Columns, Listing, first_few, listing_options
+from pipelines.cli.listing import Columns, Listing, listing_options
 from pipelines.cli.options import kb_option
+from pipelines.wording import first_few
 
 if TYPE_CHECKING:
     from kb.database import KnowledgeBase
@@ -14,7 +15,7 @@ _COLUMNS: Columns = {
     "Run": "id",
     "When (UTC)": lambda run: f"{run.finished:%Y-%m-%d %H:%M}",
     **{name.title(): name for name in ("domain", "status", "reviews", "added", "topics", "model")},
-    "Priors, or the fault": lambda run: run.error or first_few(run.priors),
+    "Priors, or the fault": lambda run: run.error or first_few(run.priors, 4),
 }
 
 

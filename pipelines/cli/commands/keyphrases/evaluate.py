@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from pipelines.cli.keyphrase_options import device_option, name_option, tag_options
+from pipelines.cli.keyphrase_options import name_option, tag_options
 from pipelines.cli.listing import Listing, listing_options
-from pipelines.cli.options import kb_option
+from pipelines.cli.options import device_option, kb_option
 from pipelines.cli.reading_options import reading_options
 from pipelines.readers.options import ReadOptions
 
@@ -34,7 +34,7 @@ _HEADINGS = {
     metavar="FILE",
     help="Score these instead of a model: a line of ranked phrases for each text.",
 )
-@device_option
+@device_option()
 @reading_options
 @kb_option
 @listing_options

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from pipelines import wording
-from pipelines.cli.keyphrase_options import device_option, name_option
+from pipelines.cli.keyphrase_options import name_option
 from pipelines.cli.listing import TABLE_ROWS, Columns, Listing, listing_options
-from pipelines.cli.options import kb_option
+from pipelines.cli.options import device_option, kb_option
 from pipelines.cli.reading_options import reading_options
 from pipelines.cli.terminal import note
 from pipelines.readers.options import ReadOptions
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 @click.option("--domain", metavar="NAME", help="Tag this stored domain, and keep the tags.")
 @name_option
 @click.option("--top", metavar="N", type=click.IntRange(1), default=5, show_default=True)
-@device_option
+@device_option()
 @reading_options
 @kb_option
 @listing_options

@@ -7,9 +7,9 @@ import click
 from lifelong.errors import LifelongError
 from lifelong.keyphrases.settings import DEFAULT_NAME, KeyphraseSettings
 from lifelong.text.settings import LANGUAGES
-from pipelines.cli.keyphrase_options import device_option, tag_options
+from pipelines.cli.keyphrase_options import tag_options
 from pipelines.cli.listing import Listing, listing_options
-from pipelines.cli.options import kb_option
+from pipelines.cli.options import device_option, kb_option
 from pipelines.cli.reading_options import Decorator, reading_options
 from pipelines.readers.options import ReadOptions
 
@@ -56,7 +56,7 @@ def _setting(name: str, meaning: str) -> Decorator:
 @_setting("epochs", "The most passes over the texts.")
 @_setting("seed", "")
 @click.option("--language", type=click.Choice(LANGUAGES), help="[default: detected]")
-@device_option
+@device_option()
 @reading_options
 @kb_option
 @listing_options
