@@ -11,7 +11,7 @@ from kb.models import load_corpus
 from kb.vectors import NewVectors, VectorSet, store_vectors
 from lifelong.corpus import Corpus
 from lifelong.errors import LifelongError
-from lifelong.knowledge.vectors import nearest_neighbours, train_vectors
+from lifelong.knowledge.vectors import nearest_neighbours, share_read, train_vectors
 from lifelong.text.settings import TextSettings
 from pipelines.config import from_data
 
@@ -21,13 +21,15 @@ if TYPE_CHECKING:
 MIN_TOKENS = 50_000
 GROWTH = 2
 """Training again only when the text has doubled keeps the total cost linear."""
+_CANDIDATES = 20_000
+"""Neighbours come from this many of the commonest words, or the cost would be quadratic."""
 
 
 @dataclass(frozen=True, eq=False)
 class Training:
     corpora: list[Corpus]
     tokens: int
-    """Their size before pruning, against which later growth is measured."""
+    """The size of all the text, unpruned, against which later growth is measured."""
 
 
 def refresh_vectors(kb: KnowledgeBase) -> int:
@@ -64,23 +66,31 @@ def due(current: VectorSet | None, tokens: Mapping[str, int]) -> bool:
     return sum(tokens.values()) >= max(MIN_TOKENS, GROWTH * current.tokens if current else 0)
 
 
-def training_text(
-    connection: "Connection", domains: Mapping[str, StoredDomain], fresh: Mapping[str, Corpus]
-) -> list[Corpus]:
+def training_on(
+    connection: "Connection",
+    domains: Mapping[str, StoredDomain],
+    fresh: Mapping[str, Corpus],
+    tokens: int,
+) -> Training:
     """Each domain's pruned corpus in name order, a fresh one standing in for the stored one."""
-    corpora = dict(fresh)
-    for name in domains.keys() - fresh.keys():
+
+    def pruned(name: str) -> Corpus:
+        if name in fresh:
+            return fresh[name]
         min_count = from_data(TextSettings, domains[name].text_settings).min_count
-        corpora[name] = load_corpus(connection, domains[name].id).pruned(min_count)
-    return [corpora[name] for name in sorted(corpora)]
+        return load_corpus(connection, domains[name].id).pruned(min_count)
+
+    names = sorted(domains.keys() | fresh.keys())
+    return Training([share_read(pruned(name), tokens) for name in names], tokens)
 
 
 def stored_training(connection: "Connection") -> Training:
     domains = stored_domains(connection)
-    tokens = sum(domain.tokens for domain in domains.values())
-    return Training(training_text(connection, domains, {}), tokens)
+    return training_on(connection, domains, {}, sum(each.tokens for each in domains.values()))
 
 
 def trained(training: Training) -> NewVectors:
     vectors = train_vectors(training.corpora)
-    return NewVectors(vectors, *nearest_neighbours(vectors.matrix), training.tokens)
+    return NewVectors(
+        vectors, *nearest_neighbours(vectors.matrix, among=_CANDIDATES), training.tokens
+    )

@@ -37,13 +37,19 @@ def _overlap(first: Corpus, second: Corpus) -> bool:
     theirs = np.zeros(len(second.vocabulary), np.uint64)
     theirs[ids[ids >= 0]] = hashes[ids >= 0]
     prints = _fingerprints(first, hashes), _fingerprints(second, theirs)
-    shared = np.intersect1d(*prints, assume_unique=True)
-    return len(shared) > _SHARED * min(map(len, prints))
+    fewer, more = sorted(prints, key=len)
+    shared = more.take(more.searchsorted(fewer), mode="clip") == fewer
+    return bool(shared.sum() > _SHARED * len(fewer))
 
 
 def _fingerprints(corpus: Corpus, hashes: Ints) -> Ints:
     """The distinct sums of word hashes over the telling documents."""
-    tokens = np.concatenate([np.zeros(1, np.uint64), hashes[corpus.words]])
-    sums, known = (np.diff(each.cumsum()[corpus.starts]) for each in (tokens, tokens > 0))
-    ordered = np.sort(sums[known >= _TELLING_WORDS])
+
+    def telling(part: Corpus) -> Ints:
+        tokens = np.concatenate([np.zeros(1, np.uint64), hashes[part.words]])
+        sums, known = (np.diff(each.cumsum()[part.starts]) for each in (tokens, tokens > 0))
+        return sums[known >= _TELLING_WORDS]
+
+    ordered = np.concatenate([telling(part) for part in corpus.parts()])
+    ordered.sort()
     return np.append(ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]])  # np.unique, quicker

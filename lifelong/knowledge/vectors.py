@@ -14,7 +14,12 @@ NEIGHBOURS = 20
 MAX_TOKENS = 2_000_000
 """Above this, an even sample of documents is read, so that a refresh has a bounded cost."""
 _TOKEN_VISITS = 3_000_000
-_BLOCK = 512
+_BLOCK_CELLS = 2_000_000
+
+
+def share_read(corpus: Corpus, tokens: int) -> Corpus:
+    """What training reads of one corpus, when there are `tokens` in all."""
+    return corpus.thinned(len(corpus.words) * MAX_TOKENS // max(tokens, 1))
 
 
 def train_vectors(corpora: Sequence[Corpus]) -> WordVectors:
@@ -25,7 +30,7 @@ def train_vectors(corpora: Sequence[Corpus]) -> WordVectors:
     tokens = sum(len(corpus.words) for corpus in corpora)
     sentences: list[list[str]] = []
     for corpus in corpora:
-        sample = corpus.thinned(len(corpus.words) * MAX_TOKENS // max(tokens, 1))
+        sample = share_read(corpus, tokens)
         words = np.array(sample.vocabulary, object)[sample.words].tolist()
         bounds = sample.starts.tolist()
         sentences += [words[a:b] for a, b in pairwise(bounds) if b - a > 1]
@@ -67,8 +72,9 @@ def nearest_neighbours(
     count = max(0, min(count, len(unit) - 1))
     ids = np.empty((len(unit), count), np.int32)
     cosines = np.empty((len(unit), count), np.float32)
-    for start in range(0, len(unit), _BLOCK):
-        block = slice(start, start + _BLOCK)
+    rows = max(_BLOCK_CELLS // max(len(unit[:among]), 1), 64)
+    for start in range(0, len(unit), rows):
+        block = slice(start, start + rows)
         apart = -unit[block] @ unit[:among].T
         np.fill_diagonal(apart[:, block], np.inf)
         near = np.argpartition(apart, count, axis=1)[:, :count]

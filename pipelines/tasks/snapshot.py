@@ -14,7 +14,7 @@ from lifelong.knowledge.records import Link, WordVectors
 from lifelong.learners.priors import choose_priors, uses_vectors
 from lifelong.topics import Topics
 from pipelines.tasks.pending import Pending
-from pipelines.vectors import Training, due, training_text
+from pipelines.vectors import Training, due, training_on
 
 if TYPE_CHECKING:
     from sqlalchemy import Connection
@@ -90,5 +90,5 @@ def _vectors(
     tokens |= {member.name: member.unpruned.tokens for member in members}
     if due(vector_set(connection), tokens):
         fresh = {member.name: member.corpus for member in members}
-        return Training(training_text(connection, stored, fresh), sum(tokens.values()))
+        return training_on(connection, stored, fresh, sum(tokens.values()))
     return load_vectors(connection, sorted({w for user in users for w in user.corpus.vocabulary}))
