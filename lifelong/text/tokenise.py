@@ -23,7 +23,7 @@ from lifelong.text.splitting import split
 _In = TypeVar("_In")
 _Out = TypeVar("_Out")
 
-_BATCH_CHARACTERS, _BATCHES_AHEAD = 16_000, 4
+_BATCH_CHARACTERS, _BATCHES_AHEAD = 64_000, 3
 _PACKAGES = {
     "zh": ("rjieba", "opencc", "stopwordsiso"),
     "en": ("simplemma", "stopwordsiso"),
