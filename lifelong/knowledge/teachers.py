@@ -15,8 +15,8 @@ NO_TRUST, FULL_TRUST = 0.005, 0.02
 """Pair gains on the new domain's own text. Unrelated knowledge stays below the first."""
 _TOKENS_READ = 100_000
 """Of each prior domain, so that a huge one costs no more than a large one."""
-_LENT, _LENT_GROWTH = 15.0, 0.65
-"""N tokens borrow pairs worth 15 · N^0.65 tokens: twice a small domain, half a large one."""
+_LENT, _LENT_GROWTH = 22.0, 0.6
+"""N tokens borrow pairs worth 22 · N^0.6 tokens: about as many as a small domain has."""
 _NEARNESS = 7.0
 """A teacher's weight falls by e for each 1/7 of Hellinger distance."""
 _DAMPING = 0.7
