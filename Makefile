@@ -1,6 +1,8 @@
 # Every target sets up .venv first. `make demo PYTHON=python3.12` picks the interpreter.
 PYTHON ?= python3
 BIN := .venv/bin
+# pip byte-compiles a wheel, but not an editable install.
+COMPILE := $(BIN)/python -m compileall -q lifelong kb pipelines
 
 .PHONY: demo test lint
 
@@ -22,8 +24,10 @@ $(BIN)/python:
 
 .venv/.installed: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable .
+	$(COMPILE)
 	@touch $@
 
 .venv/.installed-dev: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	$(COMPILE)
 	@touch $@ .venv/.installed

@@ -5,6 +5,7 @@
 All of it takes about an hour on two cores, most of that for the peers in `large`.
 """
 
+import compileall
 import json
 import os
 import random
@@ -125,4 +126,6 @@ def flat(folder: Path) -> None:
 
 
 if __name__ == "__main__":
+    for package in ("lifelong", "kb", "pipelines"):  # as pip has done for the peers
+        compileall.compile_dir(SAMPLE.parent / package, quiet=1)
     run_checks(start, reading, one, many, large, cores, flat, commands)
