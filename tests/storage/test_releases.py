@@ -30,6 +30,16 @@ def tables_of(location):
         }
 
 
+def with_parts_inline(tables):
+    """Revision 0001 held a corpus's arrays in its own row. These corpora have one part each."""
+    if parts := tables.pop("corpus_part", None):
+        tables["corpus"] = [
+            {**corpus, **{name: part[name] for name in ("words", "starts", "reviews")}}
+            for corpus, part in zip(tables["corpus"], parts, strict=True)
+        ]
+    return tables
+
+
 def copy_to_server(rows, revision, url):
     with create_engine(parse_location(url), poolclass=NullPool).begin() as connection:
         config = Config(attributes={"connection": connection})
@@ -54,18 +64,9 @@ def test_it_opens_whole_and_goes_on_learning(released, location, tmp_path):
     before, kb = tables_of(location), lifelong.KnowledgeBase(location)
 
     assert kb.check() == []
-    after = tables_of(location)
-    parts = after.pop("corpus_part")
-    after["corpus"] = [
-        {**corpus, **{name: part[name] for name in ("words", "starts", "reviews")}}
-        for corpus, part in zip(after["corpus"], parts, strict=True)
-    ]
-    assert after == before
+    assert with_parts_inline(tables_of(location)) == with_parts_inline(before)
 
     [outcome] = kb.ingest(SAMPLE / "phone.csv")
     assert (outcome.duplicates, outcome.added, outcome.priors) == (70, 90, ("laptop",))
     assert kb.check() == []
-    assert [domain.reviews for domain in kb.domains()] == [
-        70,
-        160,
-    ]
+    assert [domain.reviews for domain in kb.domains()] == [70, 160]
