@@ -102,24 +102,32 @@ def cores(folder: Path) -> None:
 
 
 def flat(folder: Path) -> None:
-    """Among 1,000 domains of 60 reviews, against 35 of them."""
+    """Among 1,000 domains of 150 reviews, against 35 of them."""
     rows, draw = crawled("air_conditioner") + crawled("phone_2018"), random.Random(0)
-    sources = [save(folder / f"kind{n}.csv", draw.sample(rows, 60)) for n in range(1000)]
+    sources = [save(folder / f"kind{n}.csv", draw.sample(rows, 150)) for n in range(1000)]
     few, all_of_them = folder / "35.db", folder / "1000.db"
     for base, stored in ((few, sources[:35]), (all_of_them, sources)):
         lifelong(base, "ingest", *stored)
         lifelong(base, "kb", "vectors")  # or the next ingest might be the one to train them
     source = save(folder / "new.csv", crawled("phone_2019")[:1500])
+
+    def one_more(base: Path) -> float:
+        copy, vectors = copied(base), ("kb", "sql", "SELECT * FROM vector_set")
+        taken = timed(lifelong, copy, "ingest", source)
+        if lifelong(copy, *vectors) != lifelong(base, *vectors):
+            raise SystemExit(f"{base.name} trained its vectors again, which would skew the ratio")
+        return taken
+
     compare(
         "One more ingest",
         5,
-        among_1000=lambda: timed(lifelong, copied(all_of_them), "ingest", source),
-        among_35=lambda: timed(lifelong, copied(few), "ingest", source),
+        among_1000=partial(one_more, all_of_them),
+        among_35=partial(one_more, few),
     )
     for listing in ABOUT_ONE:
         compare(
             f"kb {listing}",
-            5,
+            15,
             among_1000=partial(timed, lifelong, all_of_them, "kb", *listing.split()),
             among_35=partial(timed, lifelong, few, "kb", *listing.split()),
         )
