@@ -127,17 +127,21 @@ class Chain:
         """A round's shards share only the topics' sizes, which are brought together after it."""
         state = self._documents, self._urn, NO_PROMOTIONS
         gains = [scratch.gained for scratch in self._scratches]
+        runs = [run.tolist() for run in np.array_split(range(len(gains)), self._threads)]
 
-        def sample(cells: list[Tokens], thread: int) -> None:
-            for shard in range(thread, len(cells), self._threads):
+        def sample(turn: int, thread: int) -> None:
+            """A thread keeps to one run of word groups, whose rows stay in its core's cache."""
+            cells = self._rounds[turn]
+            for group in runs[thread]:
+                shard = (group - turn) % len(cells)
                 own = self._scratches[shard], self._counters[shard]
                 sweep(1, self._block, self.topics, cells[shard], *state, *own)
 
         with ThreadPoolExecutor(self._threads) as pool:
-            for cells in self._rounds * sweeps:
+            for turn in [*range(len(self._rounds))] * sweeps:
                 before = gains[0].copy()
-                others = [pool.submit(sample, cells, thread) for thread in range(1, self._threads)]
-                sample(cells, 0)
+                others = [pool.submit(sample, turn, thread) for thread in range(1, self._threads)]
+                sample(turn, 0)
                 for other in others:
                     other.result()
                 after = sum((gained - before for gained in gains), before)
