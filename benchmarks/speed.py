@@ -2,7 +2,7 @@
 
     python benchmarks/speed.py [start] [reading] [one] [many] [large] [cores] [flat] [commands]
 
-All of it takes about an hour on two cores, most of that for the peers in `large`.
+All of it takes about 80 minutes on two cores, half of that for the peers in `large`.
 """
 
 import compileall
@@ -95,7 +95,7 @@ def cores(folder: Path) -> None:
     for model, sweeps in (("lifelong", 1000), ("lda", 400)):
         compare(
             f"{sweeps:,} sweeps of {model} on 1,000,000 reviews",
-            1,
+            3,
             one_core=partial(sampling, model, sweeps, 1),
             two_cores=partial(sampling, model, sweeps, 2),
         )
