@@ -1,5 +1,6 @@
 """Consistent copies of a SQLite knowledge base, taken while it is in use."""
 
+import glob
 import shutil
 import sqlite3
 from contextlib import closing
@@ -34,3 +35,13 @@ def copy_database(source: Path, target: Path) -> None:
         raise LifelongError(f"{target}: {cause}") from None
     finally:
         partial.unlink(missing_ok=True)
+
+
+def upgrade_copy(path: Path, revision: str) -> Path:
+    """Where a SQLite base of that revision is copied before it is upgraded."""
+    return path.with_name(f"{path.name}.before-upgrade-from-{revision}")
+
+
+def upgrade_copies(path: Path) -> list[Path]:
+    pattern = upgrade_copy(Path(glob.escape(path.name)), "????")
+    return sorted(path.parent.glob(pattern.name))

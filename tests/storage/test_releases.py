@@ -70,3 +70,13 @@ def test_it_opens_whole_and_goes_on_learning(released, location, tmp_path):
     assert (outcome.duplicates, outcome.added, outcome.priors) == (70, 90, ("laptop",))
     assert kb.check() == []
     assert [domain.reviews for domain in kb.domains()] == [70, 160]
+
+
+def test_forgetting_names_the_copy_that_an_upgrade_left(tmp_path, caplog):
+    file = tmp_path / "reviews[1].db"
+    file.write_bytes(gzip.decompress(RELEASED[0].read_bytes()))
+
+    lifelong.KnowledgeBase(file).forget("phone")
+
+    [warning] = [record.getMessage() for record in caplog.records if record.levelname == "WARNING"]
+    assert warning.startswith(f"{file}.before-upgrade-from-0001,")
