@@ -9,6 +9,9 @@ from pathlib import Path
 from kb.database import KnowledgeBase
 from lifelong.errors import LifelongError
 
+BEFORE_UPGRADE = ".before-upgrade-from-"
+"""An upgrade first copies a SQLite base to its name, then this, then its revision."""
+
 
 def backup(kb: KnowledgeBase, target: str | Path) -> None:
     """Copy a SQLite knowledge base to a new file."""
@@ -37,11 +40,5 @@ def copy_database(source: Path, target: Path) -> None:
         partial.unlink(missing_ok=True)
 
 
-def upgrade_copy(path: Path, revision: str) -> Path:
-    """Where a SQLite base of that revision is copied before it is upgraded."""
-    return path.with_name(f"{path.name}.before-upgrade-from-{revision}")
-
-
 def upgrade_copies(path: Path) -> list[Path]:
-    pattern = upgrade_copy(Path(glob.escape(path.name)), "????")
-    return sorted(path.parent.glob(pattern.name))
+    return sorted(path.parent.glob(f"{glob.escape(path.name)}{BEFORE_UPGRADE}????"))

@@ -8,7 +8,7 @@ from alembic.config import Config
 from sqlalchemy import Connection
 
 from kb import engines
-from kb.backup import copy_database, upgrade_copy
+from kb.backup import BEFORE_UPGRADE, copy_database
 from kb.views import create_views, drop_views
 
 log = logging.getLogger("lifelong")
@@ -24,7 +24,7 @@ def migrate(connection: Connection, path: Path | None, revision: str | None) -> 
     dropped first, and today's are created last.
     """
     if path and revision:
-        backup = upgrade_copy(path, revision)
+        backup = path.with_name(f"{path.name}{BEFORE_UPGRADE}{revision}")
         copy_database(path, backup)
         log.info("Upgrading the knowledge base; a copy of the old one is at %s", backup)
     if path:

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from kb.backup import BEFORE_UPGRADE
 from kb.database import KnowledgeBase
 from kb.inbox import Stamp
 from lifelong.errors import LifelongError
@@ -23,7 +24,7 @@ _IGNORED = re.compile(
     rf"|^(thumbs\.db|desktop\.ini|__MACOSX|{re.escape(FILE_NAME)})$",
     re.IGNORECASE,
 )
-_BESIDE_A_BASE = r"(-wal|-shm|-journal|\.lock|\.before-upgrade-from-\w+)?"
+_BESIDE_A_BASE = rf"(-wal|-shm|-journal|\.lock|{re.escape(BEFORE_UPGRADE)}\w+)?"
 _STALLED_SECONDS = 15 * 60
 
 
