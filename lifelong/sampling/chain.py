@@ -127,21 +127,22 @@ class Chain:
         """A round's shards share only the topics' sizes, which are brought together after it."""
         state = self._documents, self._urn, NO_PROMOTIONS
         gains = [scratch.gained for scratch in self._scratches]
-        runs = [run.tolist() for run in np.array_split(range(len(gains)), self._threads)]
+        shards = len(self._rounds)
+        # A thread keeps to the same word groups, whose rows then stay in its core's cache.
+        mine, *theirs = (part.tolist() for part in np.array_split(range(shards), self._threads))
 
-        def sample(turn: int, thread: int) -> None:
-            """A thread keeps to one run of word groups, whose rows stay in its core's cache."""
+        def sample(turn: int, groups: list[int]) -> None:
             cells = self._rounds[turn]
-            for group in runs[thread]:
-                shard = (group - turn) % len(cells)
+            for group in groups:
+                shard = (group - turn) % shards
                 own = self._scratches[shard], self._counters[shard]
                 sweep(1, self._block, self.topics, cells[shard], *state, *own)
 
         with ThreadPoolExecutor(self._threads) as pool:
-            for turn in [*range(len(self._rounds))] * sweeps:
+            for turn in list(range(shards)) * sweeps:
                 before = gains[0].copy()
-                others = [pool.submit(sample, turn, thread) for thread in range(1, self._threads)]
-                sample(turn, 0)
+                others = [pool.submit(sample, turn, groups) for groups in theirs]
+                sample(turn, mine)
                 for other in others:
                     other.result()
                 after = sum((gained - before for gained in gains), before)
