@@ -62,9 +62,16 @@ class Bags:
         return degrees
 
     def pairs(self) -> "Pairs":
-        corpus = self.corpus
+        corpus, size = self.corpus, len(self.corpus.vocabulary)
         ends = np.concatenate([[0], corpus.word_counts.cumsum()])
-        return Pairs(*_count_pairs(corpus.words, corpus.starts, self.weights, ends))
+        places = np.empty((len(corpus.words), 2), np.uint32)
+        _list_tokens(places, ends.copy(), corpus.words, corpus.starts)
+        # Pages that are never written cost nothing, so the results are not cut to size by copying.
+        most = min(int(corpus.lengths @ (corpus.lengths - 1)), size * size) // 2 + 1
+        partners, totals = np.empty(most, np.uint32), np.empty(most, np.float32)
+        starts, sums = np.zeros(size + 1, np.int64), np.zeros(size, np.float32)
+        _count_pairs((starts, partners, totals), sums, places, ends, corpus.words, self.weights)
+        return Pairs(starts, partners[: starts[-1]], totals[: starts[-1]])
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,7 +109,9 @@ def pair_gain(given_word: Floats, pairs: Pairs) -> float:
     # A word is never its own companion, so the rest of its prediction is scaled up.
     rest = np.maximum(1 - frequency * np.square(roots).sum(axis=1), 1e-3)
     roots *= np.sqrt((1 - frequency) / rest)[:, None]
-    excess = _products(np.ascontiguousarray(roots), pairs.words, pairs.partners) - 1
+    products = np.zeros(len(pairs.weights), np.float32)
+    _add_products(products, np.ascontiguousarray(roots), pairs.words, pairs.partners)
+    excess = products - 1
     gains = (pairs.weights @ np.log1p(blend * excess) for blend in _BLENDS)
     return max(0.0, float(max(gains) / pairs.weights.sum()))
 
@@ -145,45 +154,45 @@ def _add_degrees(degrees: Floats, words: Ints, starts: Ints, weights: Floats) ->
 
 
 @kernel
-def _count_pairs(
-    words: Ints, starts: Ints, weights: Floats, ends: Ints
-) -> tuple[Ints, Ints, Floats]:
-    """Word by word, sum the weights of the tokens before it in its bags, which are sorted."""
-    size = len(ends) - 1
-    tokens, firsts = np.empty(len(words), np.uint32), np.empty(len(words), np.uint32)
-    filled, most = ends.copy(), 0
+def _list_tokens(places: Ints, next_place: Ints, words: Ints, starts: Ints) -> None:
+    """Fill each word's run of `places` with its tokens, each after the first token of its bag."""
     for bag in range(len(starts) - 1):
         for token in range(starts[bag], starts[bag + 1]):
-            slot = filled[words[token]]
-            tokens[slot], firsts[slot] = token, starts[bag]
-            filled[words[token]] += 1
-            most += token - starts[bag]
+            place = next_place[words[token]]
+            places[place, 0], places[place, 1] = starts[bag], token
+            next_place[words[token]] += 1
 
-    # Pages that are never written cost nothing, so the results are not cut to size by copying.
-    most = min(most, size * size // 2) + 1
-    partners, totals = np.empty(most, np.uint32), np.empty(most, np.float32)
-    rows, sums, found = np.zeros(size + 1, np.int64), np.zeros(size, np.float32), 0
-    for word in range(size):
-        for slot in range(ends[word], ends[word + 1]):
-            for other in range(firsts[slot], tokens[slot]):
+
+@kernel
+def _count_pairs(
+    pairs: tuple[Ints, Ints, Floats],
+    sums: Floats,
+    places: Ints,
+    ends: Ints,
+    words: Ints,
+    weights: Floats,
+) -> None:
+    """Word by word, sum the weights of the tokens before it in its bags, which are sorted."""
+    (rows, partners, totals), found = pairs, 0
+    for word in range(len(sums)):
+        for place in range(ends[word], ends[word + 1]):
+            first, token = places[place, 0], places[place, 1]
+            for other in range(first, token):
                 partner = np.uint32(words[other])
                 partners[found] = partner
                 before = sums[partner]
-                sums[partner] = before + weights[other] * weights[tokens[slot]]
+                sums[partner] = before + weights[other] * weights[token]
                 found += (before == 0) & (sums[partner] > 0)
         for entry in range(rows[word], found):
             totals[entry], sums[partners[entry]] = sums[partners[entry]], 0
         rows[word + 1] = found
-    return rows, partners[:found], totals[:found]
 
 
 @kernel
-def _products(rows: Floats, first: Ints, second: Ints) -> Floats:
-    products = np.zeros(len(first), np.float32)
+def _add_products(products: Floats, rows: Floats, first: Ints, second: Ints) -> None:
     for i in range(len(first)):
         for k in range(rows.shape[1]):
             products[i] += rows[first[i], k] * rows[second[i], k]
-    return products
 
 
 @kernel

@@ -12,7 +12,7 @@ from numba import uint32
 
 from lifelong.arrays import Floats, Ints
 from lifelong.sampling.chain import Chain
-from lifelong.sampling.compiling import inlined, kernel
+from lifelong.sampling.compiling import allocating_kernel, inlined
 from lifelong.sampling.lanes import LANES, load, load_counts, splat, store, where_at_most
 from lifelong.sampling.sweep import MAX_BLOCK, Documents, Tokens, Urn, fill_urn, recount, sweep
 
@@ -79,7 +79,7 @@ def run_amc(
         report(size)
 
 
-@kernel
+@allocating_kernel
 def _sweep_with_links(
     sweeps: int,
     arguments: Any,
@@ -99,7 +99,7 @@ def _sweep_with_links(
         draw_senses(urn, senses, random)
 
 
-@kernel
+@allocating_kernel
 def draw_senses(urn: Urn, senses: Senses, random: np.random.Generator) -> None:
     """Set each linked word's prior to β plus the balls that other words' senses promote.
 
@@ -128,7 +128,7 @@ def draw_senses(urn: Urn, senses: Senses, random: np.random.Generator) -> None:
                     store(urn.prior, at, load(urn.prior, at) + hits * splat(senses.amounts[along]))
 
 
-@kernel
+@allocating_kernel
 def evict(
     topics: int,
     tokens: Tokens,
@@ -187,7 +187,7 @@ def _token(tokens: Tokens, position: int) -> Any:
     return tokens.documents[position], tokens.words[position], uint32(tokens.topics[position])
 
 
-@kernel
+@allocating_kernel
 def _demands(topics: int, urn: Urn, cannot: Arrows) -> _Evictions:
     rows = np.zeros((4, *urn.counts.shape), np.float32)
     likelihood, wanted = rows[0], rows[1]

@@ -20,11 +20,13 @@ _SHARED_SOURCE = crc32(b"".join(map(Path.read_bytes, sorted(Path(__file__).paren
 
 
 def kernel(function: Callable[P, R]) -> Callable[P, R]:
-    """Compile on first call, release the GIL, and cache wherever a folder is writable."""
-    compiled = njit(nogil=True, error_model="numpy")(function)
-    with suppress(RuntimeError):  # numba's answer when it has nowhere to write
-        compiled._cache = _Cache(function)
-    return cast(Callable[P, R], compiled)
+    """Works in its caller's arrays, and so spares each process compiling numba's allocator."""
+    return _compiled(function, allocates=False)
+
+
+def allocating_kernel(function: Callable[P, R]) -> Callable[P, R]:
+    """A kernel that may make arrays, or take a random generator."""
+    return _compiled(function, allocates=True)
 
 
 def inlined(function: Callable[P, R]) -> Callable[P, R]:
@@ -32,10 +34,23 @@ def inlined(function: Callable[P, R]) -> Callable[P, R]:
     return cast(Callable[P, R], njit(inline="always", error_model="numpy")(function))
 
 
+def _compiled(function: Callable[P, R], allocates: bool) -> Callable[P, R]:
+    """Compile on first call, release the GIL, and cache wherever a folder is writable."""
+    compiled = njit(nogil=True, error_model="numpy", _nrt=allocates)(function)
+    with suppress(RuntimeError):  # numba's answer when it has nowhere to write
+        compiled._cache = _Cache(function, allocates)
+    return cast(Callable[P, R], compiled)
+
+
 class _Cache(FunctionCache):  # type: ignore[misc]
+    def __init__(self, function: Callable[..., Any], allocates: bool) -> None:
+        super().__init__(function)
+        self._allocates = allocates
+
     def load_overload(self, signature: Any, context: Any) -> Any:
         """numba's own first loads its whole compiler, and SciPy: a fifth of an ordinary ingest."""
-        rtsys.initialize(context)
+        if self._allocates:
+            rtsys.initialize(context)
         with self._guard_against_spurious_io_errors():
             return self._load_overload(signature, context)
 

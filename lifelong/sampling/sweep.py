@@ -136,8 +136,8 @@ def fill_urn(urn: Urn, promotions: Promotions) -> None:
 
 @kernel
 def recount(urn: Urn) -> None:
-    counts, added, balls = urn.counts.ravel(), urn.added.ravel(), urn.balls.ravel()
-    for i in range(len(counts)):
+    counts, added, balls = urn.counts.flat, urn.added.flat, urn.balls.flat
+    for i in range(urn.counts.size):
         counts[i] = np.rint(balls[i] - added[i])
 
 
