@@ -75,10 +75,10 @@ def nearest_neighbours(
     rows = max(_BLOCK_CELLS // max(len(unit[:among]), 1), 64)
     for start in range(0, len(unit), rows):
         block = slice(start, start + rows)
-        apart = -unit[block] @ unit[:among].T
-        np.fill_diagonal(apart[:, block], np.inf)
-        near = np.argpartition(apart, count, axis=1)[:, :count]
-        order = np.argsort(np.take_along_axis(apart, near, 1), axis=1, kind="stable")
-        ids[block] = np.take_along_axis(near, order, 1)
-        cosines[block] = -np.take_along_axis(apart, ids[block], 1)
+        alike = unit[block] @ unit[:among].T
+        np.fill_diagonal(alike[:, block], -np.inf)
+        for rank in range(count):  # for so few, quicker than partitioning
+            ids[block, rank] = alike.argmax(axis=1)
+            best = np.arange(len(alike)), ids[block, rank]
+            cosines[block, rank], alike[best] = alike[best], -np.inf
     return ids, cosines
