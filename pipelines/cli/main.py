@@ -1,5 +1,6 @@
 """The `lifelong` program."""
 
+import atexit
 import gc
 import io
 import logging
@@ -31,6 +32,11 @@ class Program(CommandFolder):
             ctx.exit(1)
         except UnicodeEncodeError:
             note("Error: an argument is not valid UTF-8; check the terminal's encoding")
+            ctx.exit(1)
+        except BrokenPipeError:
+            raise  # the reader has seen enough, and click leaves quietly
+        except OSError as error:
+            note(f"Error: {error}")
             ctx.exit(1)
         finally:
             log.removeHandler(handler)
@@ -66,9 +72,8 @@ def main() -> None:
     try:
         program()
     except SystemExit as stop:
-        if stop.code == 1:
-            # Every transaction has unwound. After Ctrl-C a task may still run, and is not awaited.
-            sys.stdout.flush()
-            os._exit(1)
-        gc.freeze()  # spares the full collections of shutting down
-        raise
+        # Every transaction has unwound, and all output is flushed. Python's own exit would free
+        # each module in turn and, after Ctrl-C, wait for a task that still runs.
+        if stop.code != 1:
+            atexit._run_exitfuncs()
+        os._exit(int(stop.code or 0))

@@ -1,8 +1,12 @@
 import csv
 import io
 import json
+import os
+import subprocess
 from datetime import datetime
+from pathlib import Path
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from rich.cells import cell_len
@@ -10,7 +14,7 @@ from rich.cells import cell_len
 from pipelines.cli.listing import Listing
 from pipelines.records import to_json, write_csv
 from pipelines.wording import plain
-from tests.storage.support import reviews, save
+from tests.storage.support import PROGRAM, reviews, save
 
 
 def test_chinese_lines_up(capsys):
@@ -59,3 +63,30 @@ def test_any_text_is_one_harmless_cell_or_line(text):
 def test_an_argument_of_undecodable_bytes_gets_one_line(cli, tmp_path):
     cli("ingest", save(tmp_path / "phone.csv", reviews(40)))
     assert "not valid UTF-8" in cli("kb", "runs", "\udcff", status=1).stderr
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.parametrize("form", [(), ("--csv",), ("--json",)])
+def test_a_buffered_listing_arrives_whole_or_fails_in_one_line(cli, tmp_path, form):
+    cli("ingest", save(tmp_path / "phone.csv", reviews(40)))
+    words = ["kb", "topics", "phone", *form]
+
+    def run(stdout):
+        return subprocess.run(
+            [PROGRAM, *words],
+            stdout=stdout,
+            stderr=subprocess.PIPE,
+            env=os.environ | {"PYTHONUNBUFFERED": ""},
+        )
+
+    assert run(subprocess.PIPE).stdout == cli(*words).stdout_bytes
+
+    with Path("/dev/full").open("wb") as full:
+        refused = run(full)
+    assert refused.returncode == 1
+    assert refused.stderr.splitlines() == [b"Error: [Errno 28] No space left on device"]
+
+    reader, writer = os.pipe()
+    os.close(reader)
+    with os.fdopen(writer, "wb") as unread:
+        assert run(unread).stderr == b""
