@@ -38,7 +38,6 @@ class Listing:
         elif self.format == "csv":
             rows = as_data(records)
             write_csv(sys.stdout, list(rows[0]), (row.values() for row in rows))
-            sys.stdout.flush()
         else:
             columns = columns or {field: field for field in as_data(records[0])}
             values = [

@@ -26,7 +26,7 @@ class Program(CommandFolder):
         log.setLevel(logging.INFO)
         log.addHandler(handler)
         try:
-            return super().invoke(ctx)
+            return self._flushed(ctx)
         except (LifelongError, MemoryError) as error:
             note(f"Error: {str(error) or 'out of memory'}")
             ctx.exit(1)
@@ -40,6 +40,13 @@ class Program(CommandFolder):
             ctx.exit(1)
         finally:
             log.removeHandler(handler)
+
+    def _flushed(self, ctx: click.Context) -> object:
+        """However a command ends, its output leaves while a fault can still be reported."""
+        try:
+            return super().invoke(ctx)
+        finally:
+            click.echo(nl=False)
 
 
 class _Notes(logging.Handler):

@@ -2,8 +2,8 @@ import csv
 import io
 import json
 import os
-import subprocess
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -14,7 +14,7 @@ from rich.cells import cell_len
 from pipelines.cli.listing import Listing
 from pipelines.records import to_json, write_csv
 from pipelines.wording import plain
-from tests.storage.support import PROGRAM, reviews, save
+from tests.storage.support import reviews, save, start
 
 
 def test_chinese_lines_up(capsys):
@@ -70,23 +70,17 @@ def test_an_argument_of_undecodable_bytes_gets_one_line(cli, tmp_path):
 def test_a_buffered_listing_arrives_whole_or_fails_in_one_line(cli, tmp_path, form):
     cli("ingest", save(tmp_path / "phone.csv", reviews(40)))
     words = ["kb", "topics", "phone", *form]
+    buffered = partial(start, *words, text=False, env=os.environ | {"PYTHONUNBUFFERED": ""})
 
-    def run(stdout):
-        return subprocess.run(
-            [PROGRAM, *words],
-            stdout=stdout,
-            stderr=subprocess.PIPE,
-            env=os.environ | {"PYTHONUNBUFFERED": ""},
-        )
-
-    assert run(subprocess.PIPE).stdout == cli(*words).stdout_bytes
+    assert buffered().communicate()[0] == cli(*words).stdout_bytes
 
     with Path("/dev/full").open("wb") as full:
-        refused = run(full)
+        refused = buffered(stdout=full)
+    _, complaint = refused.communicate()
     assert refused.returncode == 1
-    assert refused.stderr.splitlines() == [b"Error: [Errno 28] No space left on device"]
+    assert complaint.splitlines() == [b"Error: [Errno 28] No space left on device"]
 
     reader, writer = os.pipe()
     os.close(reader)
     with os.fdopen(writer, "wb") as unread:
-        assert run(unread).stderr == b""
+        assert buffered(stdout=unread).communicate()[1] == b""
